@@ -1,0 +1,35 @@
+"""Looking at a store from outside, and the stores that earlier releases wrote.
+
+The files in tests/fixtures are never regenerated. Each `format-1-KIND.db` was written by commit
+f956c6f: `simulate` by that command, `serve` through `Reticent`, and `run` through
+`tests.support.bot`, the last two on a virtual clock. The `.json.gz` beside each maps command
+lines to what that commit printed for them.
+"""
+
+import gzip
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+KINDS = ("simulate", "serve", "run")
+
+
+def released(name, folder):
+    """A copy, since even reading leaves files beside a store."""
+    return Path(shutil.copy(FIXTURES / f"{name}.db", folder))
+
+
+def printed_then(name):
+    return json.loads(gzip.decompress((FIXTURES / f"{name}.json.gz").read_bytes()))
+
+
+def sql(path, statement, *parameters):
+    with closing(sqlite3.connect(path)) as db, db:
+        return db.execute(statement, parameters).fetchall()
+
+
+def bytes_in(folder):
+    return b"".join(file.read_bytes() for file in folder.iterdir() if file.is_file())

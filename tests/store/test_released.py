@@ -1,0 +1,114 @@
+"""Stores that earlier releases wrote open whole, resume their work and read the same."""
+
+import asyncio
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from reticent import Message, Reticent
+from reticent.cli import app
+from reticent.store.backup import back_up
+from reticent.store.database import open_store
+from tests.store.files import KINDS, printed_then, released, sql
+from tests.support.bot import ASK, OWNER, Bot
+
+FORMAT_1_EVENTS = """
+    allowed amended answer_owed bot_spoke chat_named decided digest_handed_over digest_queued
+    digest_sealed erased fault letter_composed letter_deferred letter_delivered mode_set
+    model_tried moved_in moved_out muted notification_accepted policy_revised reply_drafted
+    reply_ended reply_sent send_deferred send_started slot_returned slot_taken started stopped
+    trouble_began trouble_ended unmuted withdrawn
+"""
+
+
+def as_much_as(old, new):
+    """`new` without the keys that `old` lacks: later releases may add some."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: as_much_as(old[key], new[key]) for key in old.keys() & new.keys()}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(as_much_as, old, new))
+    return new
+
+
+async def upgrade(path):
+    async with open_store(path, None):
+        pass
+
+
+def test_the_stores_hold_every_event_type_of_their_release(tmp_path):
+    stores = [released(f"format-1-{kind}", tmp_path) for kind in KINDS]
+
+    held = {type_ for path in stores for (type_,) in sql(path, "SELECT type FROM events")}
+
+    assert held == set(FORMAT_1_EVENTS.split())
+
+
+@pytest.mark.parametrize(("kind", "upgraded"), [*((kind, False) for kind in KINDS), ("run", True)])
+def test_why_stats_and_events_say_all_that_they_said_then(tmp_path, kind, upgraded):
+    path = released(f"format-1-{kind}", tmp_path)
+    if upgraded:
+        asyncio.run(upgrade(path))
+    before = path.read_bytes()
+
+    for command, then in printed_then(f"format-1-{kind}").items():
+        now = CliRunner().invoke(app, [*command.split(), f"--db={path}"], catch_exceptions=False)
+        if then.startswith("{"):
+            old, new = ([*map(json.loads, text.splitlines())] for text in (then, now.stdout))
+            assert as_much_as(old, new) == old, command
+        else:
+            words = iter(now.stdout.split())
+            assert all(word in words for word in then.split()), f"{command}\n{then}\n{now.stdout}"
+
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("kind", KINDS)
+async def test_every_event_is_read_and_backed_up(tmp_path, kind):
+    path = released(f"format-1-{kind}", tmp_path)
+
+    copied = await back_up(path, tmp_path / "copy.db")
+
+    assert copied == len(printed_then(f"format-1-{kind}")["events"].splitlines())
+
+
+@pytest.mark.parametrize("snapshots", [True, False])
+async def test_a_bot_resumes_its_reply_its_digest_its_mute_and_its_limits(tmp_path, snapshots):
+    bot = Bot(released("format-1-run", tmp_path))
+    if not snapshots:
+        sql(bot.path, "DELETE FROM snapshots")
+    await bot.restart("[reply_chain]\nhigh = 2")
+
+    assert await bot.say(chat=-3, id=2) == "muted"
+    assert await bot.say(chat=-1004, id=1) == "reply_chain_cooldown"  # Used up as chat -4.
+    await bot.wait(100)
+
+    assert bot.replied_to(-77) == [1]
+    assert bot.wire.texts(OWNER) == ["booking\n• waiting in the fixture"]
+    assert (await bot.story(2)).words is None  # The erased person's.
+    await bot.stop()
+
+
+async def test_a_library_store_delivers_its_digest_and_knows_its_messages(tmp_path):
+    delivered = asyncio.Queue()
+
+    async def deliver(recipient, text):
+        delivered.put_nowait(text)
+
+    async with Reticent.open(released("format-1-serve", tmp_path), deliver=deliver) as gate:
+        again = await gate.decide(Message(chat=-77, id=1, sender=3, text=ASK))
+
+        assert again.reason == "duplicate"
+        assert await asyncio.wait_for(delivered.get(), 30) == "booking\n• waiting in the fixture"
+        assert (await gate.why(-77, 1)).data["reason"] == "expired"
+
+
+def test_a_simulation_goes_on_from_where_it_stopped(tmp_path):
+    path, more = released("format-1-simulate", tmp_path), tmp_path / "more.jsonl"
+    ((at,),) = sql(path, "SELECT max(at_ms) / 1000 FROM events")
+    rows = [{"chat": -5, "id": id_, "sender": 2, "at": at, "text": "/ask why?"} for id_ in (32, 33)]
+    more.write_text("\n".join(map(json.dumps, rows)))
+
+    done = CliRunner().invoke(app, ["simulate", str(more), f"--db={path}", "--json"])
+
+    assert [json.loads(line)["reason"] for line in done.stdout.splitlines()] == ["duplicate", None]
