@@ -3,15 +3,29 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import msgspec
 
 from reticent.events.base import Words, type_stream
 from reticent.events.digest import Digest
+from reticent.store.journal import Journal
 from reticent.store.reader import Reader
 
 S = TypeVar("S")
+
+
+@cache
+def layout_of(state_type: type) -> int:
+    """Changes with any field, type or default inside the state, and so outdates its snapshots."""
+    return crc32(msgspec.json.encode(msgspec.json.schema(state_type)))
+
+
+def save_state(journal: Journal, stream: str, version: int, has_work: bool, state: object) -> None:
+    state_type: type = type(state)
+    journal.snapshot(stream, version, has_work, msgspec.json.encode(state), layout_of(state_type))
 
 
 async def load_state(
@@ -19,7 +33,8 @@ async def load_state(
 ) -> tuple[S, int, int]:
     """The state, the version that its snapshot covered, and the stream's version."""
     state, covered = state_type(), 0
-    if snapshot := await reader.snapshot(stream):
+    layout = layout_of(cast(type, state_type))
+    if snapshot := await reader.snapshot(stream, layout) or await reader.snapshot(stream, 1):
         with suppress(msgspec.DecodeError):  # A snapshot is only a cache.
             state, covered = msgspec.json.decode(snapshot[1], type=state_type), snapshot[0]
     version = covered

@@ -15,8 +15,6 @@ from reticent.events.errors import Unavailable
 
 T = TypeVar("T")
 
-SNAPSHOT_LAYOUT = 1  # Raise it when a state's fields change: older snapshots are then ignored.
-
 # A whole batch is one statement, and so one transaction and one trip to the connection's thread,
 # which then works beside the event loop. Row by row it would wait for Python's global lock.
 BATCH_VIEW = """
@@ -41,8 +39,8 @@ BATCH_VIEW = """
 _encode = msgspec.json.Encoder().encode
 
 
-def checksum(stream: str, version: int, state: bytes) -> int:
-    return crc32(state, crc32(f"{SNAPSHOT_LAYOUT} {stream} {version}".encode()))
+def checksum(stream: str, version: int, state: bytes, layout: int) -> int:
+    return crc32(state, crc32(f"{layout} {stream} {version}".encode()))
 
 
 class _Batch:
@@ -88,8 +86,10 @@ class Journal:
         del batch.events[len(batch.events) - count :]
         batch.texts = [text for text in batch.texts if text[0] < len(batch.events)]
 
-    def snapshot(self, stream: str, version: int, has_work: bool, state: bytes) -> None:
-        row = (stream, version, has_work, checksum(stream, version, state), state.decode())
+    def snapshot(
+        self, stream: str, version: int, has_work: bool, state: bytes, layout: int = 1
+    ) -> None:
+        row = (stream, version, has_work, checksum(stream, version, state, layout), state.decode())
         self._queued.snapshots.append(row)
         if self._writer is None:
             self._start_writer()

@@ -82,14 +82,14 @@ class Reader:
         heads = (StreamHead(name, head, bool(due)) for name, head, due in await self.rows(_STREAMS))
         return [head for head in heads if head.name.startswith(prefix)]
 
-    async def snapshot(self, stream: str) -> tuple[int, bytes] | None:
+    async def snapshot(self, stream: str, layout: int) -> tuple[int, bytes] | None:
         """None if there is none, or it is damaged or of another layout."""
         rows = await self.rows(
             "SELECT version, checksum, CAST(state AS BLOB),"
             " (SELECT max(version) FROM events WHERE stream = ?1) FROM snapshots WHERE stream = ?1",
             stream,
         )
-        if not rows or rows[0][1] != checksum(stream, rows[0][0], rows[0][2]):
+        if not rows or rows[0][1] != checksum(stream, rows[0][0], rows[0][2], layout):
             return None
         version, _, state, head = rows[0]
         if version > (head or 0):
