@@ -2,20 +2,19 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Callable
 
 from msgspec import Struct
 
 from reticent.events.policy import ExtraWords
 from reticent.rules.language import english, russian
 from reticent.rules.language import traits as t
-from reticent.rules.language.morphology import analyse, fold
+from reticent.rules.language.morphology import CACHED_WORDS, LONGEST_WORD, analyse, fold
 
 _TOKEN = re.compile(r"@?\w++(?:['’-]\w++)*+|[?？!]++|[,:;—–()\n…]|\.++(?!\w)|(?<!\S)-(?!\S)")
 _LAUGH = re.compile(r"(?=.{3})(?:[ап]*+(?:х++[аеиы]*+){2,}|a*+(?:h++[aei]++){2,}h*+|lo+l|(?:ло)+л)")
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 _IDENTIFIER = re.compile(r"[A-Za-z][a-z]{3,}+[A-Z][a-z]{4}|[A-Za-z]++_[A-Za-z]")
-_CACHED_WORDS = 100_000
 _ORDERS = t.IMPERATIVE | t.IMPERATIVE_IF_FIRST
 
 
@@ -26,6 +25,21 @@ class Word(Struct, frozen=True, gc=False):
     traits: int
     long_words: int = 0  # Words of three letters or more.
     starts_phrase: bool = False
+
+
+class _WordCache(dict[str, Word]):
+    """Bounded in size: it keeps so many words, and only short ones."""
+
+    def __init__(self, look_up: Callable[[str], Word]) -> None:
+        self._look_up = look_up
+
+    def __missing__(self, token: str) -> Word:
+        word = self._look_up(token)
+        if len(token) <= LONGEST_WORD:
+            if len(self) >= CACHED_WORDS:
+                self.clear()
+            self[token] = word
+        return word
 
 
 class Lexicon:
@@ -49,7 +63,7 @@ class Lexicon:
             for entry in additions:
                 self._learn(self._lemmas, _TOKEN.findall(entry), traits)
         self._phrase_starts = {phrase[:n] for phrase in self._phrases for n in range(1, 9)}
-        self._word = lru_cache(_CACHED_WORDS)(self._look_up)
+        self._word = _WordCache(self._look_up).__getitem__
 
     def _learn(self, table: dict[str, int], words: list[str], traits: int) -> None:
         if len(words) == 1:

@@ -7,7 +7,8 @@ from typing import Any
 from reticent.rules.language import traits as t
 
 _CYRILLIC = re.compile("[а-я]")
-_LONGEST_WORD = 32  # Anything longer is a hash or a keyboard smash, not worth parsing.
+LONGEST_WORD = 32  # Anything longer is a hash or a keyboard smash: neither parsed nor cached.
+CACHED_WORDS = 40_000
 _PLAUSIBLE = 0.1
 _CASE_ENDINGS = {
     "а": ("ы", "и", "е", "у", "ой", "ей", ""),
@@ -30,15 +31,19 @@ def _analyzer() -> Any:
 
 def analyse(word: str) -> tuple[tuple[str, ...], int]:
     """The dictionary forms that a folded word may have, and its grammatical traits."""
-    if len(word) > _LONGEST_WORD:
+    if len(word) > LONGEST_WORD:
         return (word,), 0
     if _CYRILLIC.match(word):
         return _analyse_russian(word)
     return _english_stems(word), t.THIRD_PERSON if word.endswith("ed") and len(word) > 4 else 0
 
 
-@lru_cache(50_000)
 def lemmas_of(word: str) -> frozenset[str]:
+    return frozenset({word}) if len(word) > LONGEST_WORD else _remembered_lemmas(word)
+
+
+@lru_cache(CACHED_WORDS)
+def _remembered_lemmas(word: str) -> frozenset[str]:
     return frozenset({word, *analyse(word)[0]})
 
 
