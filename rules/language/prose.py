@@ -51,8 +51,12 @@ def prose_of(text: str, spans: tuple[Span, ...], bot_id: int | None, handle: str
 def _apply_spans(prose: Prose, spans: tuple[Span, ...], bot_id: int | None, handle: str) -> None:
     pieces, done = [], 0
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        if span.kind == "mention" and span.user is None:
+            # Only its text says whom it means, so that is left to be read.
+            prose.mentions_someone |= prose.text[span.start : span.end].lower() != handle
+            continue
         if span.start >= done:
-            is_us = span.kind == "mention" and bot_id is not None and span.user == bot_id
+            is_us = span.kind == "mention" and span.user == bot_id
             pieces += [prose.text[done : span.start], f" {handle} " if is_us else " "]
             prose.shows_code |= span.kind == "code"
             prose.mentions_someone |= span.kind == "mention" and not is_us
