@@ -11,7 +11,7 @@ from reticent.events.base import Words, type_stream
 from reticent.events.inputs import Notification
 from reticent.events.policy import Policy
 from reticent.events.system import PolicyRevised, SystemEvent, TroubleBegan, TroubleEnded
-from reticent.rules.debounce import apply_rules
+from reticent.rules.notify.debounce import apply_rules
 
 TROUBLE_TYPE = "reticent"
 

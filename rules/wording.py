@@ -7,7 +7,7 @@ from reticent.events import evidence as ev
 from reticent.events.chat import Decided
 from reticent.events.evidence import Reason
 from reticent.events.terms import Kind
-from reticent.rules.addressing import is_for_someone_else
+from reticent.rules.chat.filters.addressing import is_for_someone_else
 
 # In English, and in Russian.
 REASONS: dict[Reason, tuple[str, str]] = {

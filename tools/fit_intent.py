@@ -1,4 +1,4 @@
-"""Fits the intent weights, and writes them to rules/intent_weights.py.
+"""Fits the intent weights, and writes them to rules/chat/filters/intent_weights.py.
 
     python tools/fit_intent.py CHATS.jsonl
 
@@ -20,7 +20,7 @@ from reticent.events.policy import Bot, ChatSettings, Policy
 from reticent.readers.files import read_messages
 from reticent.sim.simulation import simulating, simulation_store
 
-WEIGHTS_FILE = Path(__file__).parent.parent / "rules" / "intent_weights.py"
+WEIGHTS_FILE = Path(__file__).parent.parent / "rules/chat/filters/intent_weights.py"
 HEADER = '''"""Log-odds that a message is meant for the bot. Written by tools/fit_intent.py.
 
 Fitted on the Ubuntu IRC logs labelled by Kummerfeld et al., "A Large-Scale Corpus for Conversation

@@ -12,8 +12,8 @@ from reticent.events.chat import BotSpoke
 from reticent.events.evidence import ShareEvidence
 from reticent.events.policy import Policy
 from reticent.events.terms import Verb
-from reticent.rules.evolve import evolve
-from reticent.rules.state import ChatState
+from reticent.rules.chat.evolve import evolve
+from reticent.rules.chat.state import ChatState
 from reticent.rules.wording import REASONS, lifts_ms
 from reticent.store.folding import load_state
 from reticent.store.reader import Reader

@@ -18,9 +18,9 @@ from reticent.events.digest import (
 )
 from reticent.events.errors import InputError
 from reticent.events.policy import OWNER, Policy
-from reticent.rules import debounce
-from reticent.rules.digest_text import ERASED, describe
-from reticent.rules.letters import letter_id
+from reticent.rules.notify import debounce
+from reticent.rules.notify.letters import letter_id
+from reticent.rules.notify.render import ERASED, describe
 from reticent.store.folding import load_state, texts_of
 from reticent.store.reader import Reader, Stored
 from reticent.store.search import Query, newest, of_type
