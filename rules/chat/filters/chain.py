@@ -1,12 +1,12 @@
 """Filter 4, reply-chain: one tumbling window of replies for each (chat, sender)."""
 
+from msgspec.structs import replace
+
 from reticent.events.chat import SenderEvent, SlotReturned, SlotTaken
 from reticent.events.evidence import ChainEvidence
 from reticent.events.facts import Chain, Claim
 from reticent.events.policy import ReplyChain
 from reticent.events.terms import Priority
-
-EMPTY = Chain()
 
 
 def take_slot(
@@ -33,9 +33,15 @@ def return_slot(chain: Chain, claim: Claim, now_ms: int) -> SlotReturned | None:
     return None
 
 
-def evolve(chain: Chain, event: SenderEvent) -> Chain:
+def evolve(chains: dict[int, Chain], event: SenderEvent) -> None:
+    held = chains.get(event.sender)
     if isinstance(event, SlotReturned):
-        return Chain(chain.opened_ms, chain.closes_ms, chain.used - 1)
-    if event.closes_ms != chain.closes_ms:
-        return Chain(event.at_ms, event.closes_ms, 1)
-    return Chain(chain.opened_ms, chain.closes_ms, chain.used + 1)
+        if held is not None:
+            chains[event.sender] = replace(held, used=held.used - 1)
+    elif held is not None and event.closes_ms == held.closes_ms:
+        chains[event.sender] = replace(held, used=held.used + 1)
+    else:
+        chains.pop(event.sender, None)
+        while chains and chains[oldest := next(iter(chains))].closes_ms <= event.at_ms:
+            del chains[oldest]
+        chains[event.sender] = Chain(event.at_ms, event.closes_ms, 1)
