@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from reticent.events.evidence import Reason
-from reticent.events.facts import Reading
 from reticent.events.inputs import Message
+from reticent.events.reading import Reading
 
 
 class Hear(Struct, gc=False):

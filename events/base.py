@@ -18,6 +18,14 @@ class Event(Value, frozen=True, tag_field="type"):
         return None
 
 
+class MessageEvent(Event, frozen=True):
+    id: int
+
+    @property
+    def subject(self) -> int:
+        return self.id
+
+
 class Words(Value, frozen=True):
     """The erasable part of an event: the only place where text and names are stored."""
 

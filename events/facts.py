@@ -1,7 +1,7 @@
 """The text-free facts that a decision is made from, and that let it be verified later."""
 
 from reticent.events.base import Value
-from reticent.events.terms import Addressed, Kind, Length, Mode, Priority, Target, Verb
+from reticent.events.terms import Addressed, Kind, Length, Mode, Priority, Target
 
 
 class Heard(Value, frozen=True):
@@ -18,34 +18,6 @@ class Heard(Value, frozen=True):
     forwarded: bool = False
     edited: bool = False
     external: bool = False  # The caller, not this process, writes and sends the reply.
-
-
-class Control(Value, frozen=True):
-    verb: Verb
-    to_us: bool = False
-    seconds: int | None = None
-    mode: Mode | None = None
-    malformed: bool = False
-
-
-class Reading(Value, frozen=True):
-    """What the classifier made of the text alone."""
-
-    classifier: int
-    kind: Kind
-    chars: int = 0
-    call: Addressed = Addressed.NONE
-    detailed: bool = False
-    bare: bool = False  # Nothing but the bot's name.
-    courtesy: bool = False  # Thanks, a goodbye or laughter: never an answer to a question.
-    elsewhere: bool = False  # Mentions someone else, commands another bot, or is a forward.
-    about: bool = False  # Names the bot without speaking to it.
-    open: bool = False  # A request that anyone could answer.
-    you: bool = False
-    room: bool = False  # Speaks to everyone: "anyone", «коллеги».
-    reacts: bool = False  # Opens as a reaction: "ok", "but", «а».
-    stop: bool = False
-    control: Control | None = None
 
 
 class IntentScore(Value, frozen=True):

@@ -2,24 +2,14 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 from msgspec.structs import replace
 
-from reticent.events.terms import Mode, Urgency
+from reticent.events.notify_policy import Notify
+from reticent.events.section import Count, Period, Seconds, Section, Username, Word
+from reticent.events.terms import Mode
 
 MAX_SHARE_WINDOW = 1_000
-YEAR_SECONDS = 366 * 86_400
-OWNER = 0  # As a recipient: whoever `owner.id` names when the message leaves.
-
-Seconds = Annotated[float, Meta(ge=0, le=YEAR_SECONDS)]
-Period = Annotated[float, Meta(gt=0, le=YEAR_SECONDS)]
-Count = Annotated[int, Meta(ge=0, le=10**9)]
-Word = Annotated[str, Meta(pattern=r"\w", max_length=256)]
-Username = Annotated[str, Meta(pattern=r"^@?[A-Za-z0-9_]*$")]
-
-
-class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Stored in full, so that a later change of a default cannot rewrite a recorded policy."""
 
 
 class Bot(Section, frozen=True):
@@ -117,31 +107,6 @@ class ChatSettings(Section, frozen=True):
     stop: Stop = Stop()
     merge: Merge = Merge()
     control: Commands = Commands()
-
-
-class NotifyRule(Section, frozen=True):
-    if_type: str | None = None
-    if_title: str | None = None
-    if_body: str | None = None
-    if_priority: Urgency | None = None
-    type: str | None = None
-    priority: Urgency | None = None
-
-
-_TIME = r"([01]?\d|2[0-3]):[0-5]\d"
-
-
-class Notify(Section, frozen=True):
-    normal: Seconds = 45
-    low: Seconds = 60
-    max_wait: Seconds = 300
-    max_wait_low: Seconds = 1800
-    repeat_window: Seconds = 300
-    quiet_hours: Annotated[str, Meta(pattern=rf"^({_TIME} ?[-–] ?{_TIME})?$")] = ""
-    recipients: dict[str, Annotated[tuple[int, ...], Meta(min_length=1)]] = field(
-        default_factory=dict
-    )
-    rules: tuple[NotifyRule, ...] = ()
 
 
 class Policy(Section, frozen=True):

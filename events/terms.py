@@ -51,17 +51,6 @@ class Target(StrEnum):
     OTHER = "other"
 
 
-class Verb(StrEnum):
-    """A control command."""
-
-    WHY = "why"
-    STATUS = "status"
-    MUTE = "mute"
-    UNMUTE = "unmute"
-    MODE = "mode"
-    ALLOW = "allow"
-
-
 class Urgency(StrEnum):
     """A notification's priority."""
 

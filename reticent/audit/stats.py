@@ -5,9 +5,10 @@ from typing import Any
 
 from reticent.audit.story import Story, stories_of
 from reticent.events.base import chat_stream, stream_key
-from reticent.events.chat import BotSpoke, ModelTried, ReplySent
+from reticent.events.chat import BotSpoke
 from reticent.events.digest import LetterDelivered, NotificationAccepted
 from reticent.events.evidence import Reason, ShareEvidence
+from reticent.events.reply import ModelTried, ReplySent
 from reticent.events.terms import REQUESTS, Addressed, Target
 from reticent.rules.calendar import local
 from reticent.store.reader import Reader

@@ -7,8 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from reticent.events.base import Words, chat_stream, stream_key
-from reticent.events.chat import Decided, ReplyDrafted, ReplyEnded, ReplySent
+from reticent.events.chat import Decided
 from reticent.events.evidence import Reason
+from reticent.events.reply import ReplyDrafted, ReplyEnded, ReplySent
 from reticent.events.terms import Addressed, Kind, Length, Priority
 from reticent.store.reader import Reader, Stored
 from reticent.store.search import about_all

@@ -9,8 +9,8 @@ from typing import Annotated, Any, ParamSpec
 import typer
 
 from reticent.config import DEFAULT_CONFIG
+from reticent.events.checks import MAX_ID, MAX_SECONDS
 from reticent.events.errors import InputError
-from reticent.events.inputs import MAX_ID, MAX_SECONDS
 from reticent.readers.records import seconds_from
 
 P = ParamSpec("P")

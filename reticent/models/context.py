@@ -6,6 +6,7 @@ from reticent.actors.ports import Job
 from reticent.events import chat as e
 from reticent.events.base import chat_stream
 from reticent.events.evidence import Reason
+from reticent.events.reply import ReplyDrafted, ReplySent
 from reticent.store.reader import Reader, Stored
 from reticent.store.search import Query, newest
 
@@ -32,9 +33,9 @@ async def recent_lines(reader: Reader, job: Job, count: int) -> list[Line]:
                     lines[event.id, False] = line
             case e.Withdrawn():
                 lines.pop((event.id, False), None)
-            case e.ReplyDrafted() if words:
+            case ReplyDrafted() if words:
                 drafts[event.id] = words.text
-            case e.ReplySent() if event.id in in_topic and (event.sent_ids or words):
+            case ReplySent() if event.id in in_topic and (event.sent_ids or words):
                 if text := words.text if words else drafts.get(event.id):
                     lines[event.id, True] = Line(None, text)
     return list(lines.values())[-count:] if count else []
@@ -55,7 +56,7 @@ async def quoted_line(reader: Reader, job: Job) -> Line | None:
             line = None
         elif isinstance(stored.event, e.BotSpoke) and stored.event.reply_to is not None:
             for step in await reader.about(stream, stored.event.reply_to):
-                if isinstance(step.event, e.ReplyDrafted) and step.words:
+                if isinstance(step.event, ReplyDrafted) and step.words:
                     line = Line(None, step.words.text)
     return line
 

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from reticent.actors.ports import Job
 from reticent.credentials import redact
-from reticent.events.chat import ModelTried
+from reticent.events.checks import MAX_TEXT_CHARS
 from reticent.events.evidence import Reason
-from reticent.events.inputs import MAX_TEXT_CHARS
+from reticent.events.reply import ModelTried
 from reticent.models.prompt import Prompt, clean, declines
 from reticent.rules.markup import pieces_of
 

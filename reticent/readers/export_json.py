@@ -9,8 +9,9 @@ import ijson
 from msgspec import UNSET, Struct, UnsetType, field
 from msgspec.structs import replace
 
+from reticent.events.checks import MAX_NAME_CHARS, check_message
 from reticent.events.errors import InputError
-from reticent.events.inputs import CHANNEL_BASE, MAX_NAME_CHARS, Message, Span, check_message
+from reticent.events.inputs import CHANNEL_BASE, Message, Span
 from reticent.readers.export_html import id_from_name
 from reticent.readers.json_stream import walk
 from reticent.readers.records import NOT_UTF8, convert, seconds_from

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from reticent.events.inputs import Message, Notification
+from reticent.events.inputs import Message
+from reticent.events.notification import Notification
 from reticent.readers.records import message_from, notification_from, read_lines
 
 _EXPORT_KEY = re.compile(rb'(?<!\\)"(?:messages|chats|left_chats|about|personal_information)"\s*:')

@@ -11,8 +11,10 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from reticent.events.checks import check_message
 from reticent.events.errors import InputError
-from reticent.events.inputs import Message, Notification, check_message, check_notification
+from reticent.events.inputs import Message
+from reticent.events.notification import Notification, check_notification
 
 T = TypeVar("T")
 

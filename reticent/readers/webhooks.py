@@ -9,7 +9,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from reticent.events.errors import InputError
-from reticent.events.inputs import Notification
+from reticent.events.notification import Notification
 from reticent.readers.records import convert
 
 Level = Literal["high", "normal", "low"]

@@ -7,8 +7,9 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, gene
 
 from reticent.actors.system import System
 from reticent.events.base import Event
-from reticent.events.chat import Decided, ModelTried, ReplyEnded, ReplySent
+from reticent.events.chat import Decided
 from reticent.events.digest import LetterDeferred, LetterDelivered, NotificationAccepted
+from reticent.events.reply import ModelTried, ReplyEnded, ReplySent
 from reticent.events.system import Fault
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from reticent.events.facts import Reading
 from reticent.events.inputs import Message
 from reticent.events.policy import Bot, ExtraWords, Noise
+from reticent.events.reading import Reading
 from reticent.events.terms import REQUESTS, Addressed, Kind
 from reticent.rules.language import acts
 from reticent.rules.language import traits as t

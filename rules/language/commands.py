@@ -4,10 +4,10 @@ import re
 
 from msgspec import Struct
 
-from reticent.events.facts import Control
+from reticent.events.control import Control, Verb
 from reticent.events.inputs import Span
-from reticent.events.policy import YEAR_SECONDS
-from reticent.events.terms import Mode, Verb
+from reticent.events.section import YEAR_SECONDS
+from reticent.events.terms import Mode
 
 _COMMAND = re.compile(r"\s*+/(\w++)(?:@(\w++))?(?![\w/])")
 _DURATION_PART = re.compile(r"(\d{1,9}+)\s*+([a-zа-я]*+)\s*+")

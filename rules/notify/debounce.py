@@ -13,8 +13,9 @@ from reticent.events.digest import (
     NotificationAccepted,
     TypeEvent,
 )
-from reticent.events.inputs import Notification
-from reticent.events.policy import OWNER, Notify, Policy
+from reticent.events.notification import Notification
+from reticent.events.notify_policy import OWNER, Notify
+from reticent.events.policy import Policy
 from reticent.events.terms import Urgency
 from reticent.rules.calendar import after_quiet_hours
 

@@ -1,7 +1,9 @@
 """Watch rules: which group messages the owner wants to hear about."""
 
-from reticent.events.inputs import CHANNEL_BASE, Message, Notification
-from reticent.events.policy import ExtraWords, Section, Word
+from reticent.events.inputs import CHANNEL_BASE, Message
+from reticent.events.notification import Notification
+from reticent.events.policy import ExtraWords
+from reticent.events.section import Section, Word
 from reticent.events.terms import Urgency
 from reticent.rules.language.classifier import lexicon_for
 from reticent.rules.language.morphology import lemmas_of

@@ -1,0 +1,48 @@
+"""A notification as it comes in, with its text."""
+
+from typing import Literal
+from unicodedata import normalize
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from reticent.events.checks import (
+    MAX_NAME_CHARS,
+    MAX_TEXT_CHARS,
+    MAX_TYPE_CHARS,
+    check_text,
+    check_time,
+)
+from reticent.events.errors import InputError
+
+
+class Notification(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    type: str
+    title: str
+    body: str = ""
+    priority: Literal["high", "normal", "low"] = "normal"
+    id: str | None = None
+    at: float | None = None
+    alert: str | None = None  # Pairs an alert's firing with its resolution.
+    resolved: bool = False
+    quotes: int | None = None  # The person whose words these are, for erasure.
+
+
+def check_notification(notification: Notification) -> Notification:
+    check_type(notification.type)
+    if not notification.title.strip():
+        raise InputError("`title` is empty")
+    if notification.priority not in ("high", "normal", "low"):
+        raise InputError(f"`priority` is high, normal or low, not {notification.priority!r}")
+    check_time("at", notification.at)
+    check_text("title", notification.title, MAX_TEXT_CHARS)
+    check_text("body", notification.body, MAX_TEXT_CHARS)
+    check_text("id", notification.id, MAX_NAME_CHARS)
+    # Types that look the same are one type.
+    return replace(notification, type=normalize("NFC", notification.type.strip()))
+
+
+def check_type(name: str) -> None:
+    if not name.strip() or not name.isprintable():
+        raise InputError("`type` is empty or holds a control character")
+    check_text("type", name, MAX_TYPE_CHARS)

@@ -1,0 +1,25 @@
+"""What the classifier makes of a text. It holds none of that text."""
+
+from reticent.events.base import Value
+from reticent.events.control import Control
+from reticent.events.terms import Addressed, Kind
+
+
+class Reading(Value, frozen=True):
+    """What the classifier made of the text alone."""
+
+    classifier: int
+    kind: Kind
+    chars: int = 0
+    call: Addressed = Addressed.NONE
+    detailed: bool = False
+    bare: bool = False  # Nothing but the bot's name.
+    courtesy: bool = False  # Thanks, a goodbye or laughter: never an answer to a question.
+    elsewhere: bool = False  # Mentions someone else, commands another bot, or is a forward.
+    about: bool = False  # Names the bot without speaking to it.
+    open: bool = False  # A request that anyone could answer.
+    you: bool = False
+    room: bool = False  # Speaks to everyone: "anyone", «коллеги».
+    reacts: bool = False  # Opens as a reaction: "ok", "but", «а».
+    stop: bool = False
+    control: Control | None = None

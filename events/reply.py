@@ -1,0 +1,46 @@
+"""What happens to a reserved reply, from its writing to its end."""
+
+from reticent.events.base import MessageEvent
+from reticent.events.evidence import Reason
+
+
+class ModelTried(MessageEvent, frozen=True, tag="model_tried"):
+    model: str
+    result: str
+    took_ms: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class ReplyDrafted(MessageEvent, frozen=True, tag="reply_drafted"):
+    random_id: int
+    chars: int
+    asks: bool = False
+
+
+class SendStarted(MessageEvent, frozen=True, tag="send_started"):
+    pass
+
+
+class SendDeferred(MessageEvent, frozen=True, tag="send_deferred"):
+    error: str
+    until_ms: int
+    maybe_shown: bool = False
+    sent_ids: tuple[int, ...] = ()
+
+
+class ReplySent(MessageEvent, frozen=True, tag="reply_sent"):
+    """`sent_ids` is empty where nothing was really posted, or the caller gave no id."""
+
+    sent_ids: tuple[int, ...] = ()
+    asks: bool = False
+    shadow: bool = False
+
+
+class ReplyEnded(MessageEvent, frozen=True, tag="reply_ended"):
+    reason: Reason
+    detail: str = ""
+    maybe_shown: bool = False
+
+
+ReplyEvent = ModelTried | ReplyDrafted | SendStarted | SendDeferred | ReplySent | ReplyEnded
