@@ -11,7 +11,7 @@ from reticent.rules.chat.state import ChatState
 
 def is_served(policy: Policy, state: ChatState, chat: int) -> bool:
     listed = policy.allowed_chats
-    if listed is None or state.allowed:
+    if listed is None or state.orders.allowed:
         return True
     return chat in listed or chat == policy.owner or state.moved_from in listed
 

@@ -8,6 +8,7 @@ from reticent.rules.chat.case import Case, Verdict
 
 
 def mute(case: Case) -> Verdict | None:
-    if case.at_ms < case.state.muted_until_ms:
-        return Verdict(Reason.MUTED, MuteEvidence(case.state.muted_until_ms))
+    until_ms = case.state.orders.muted_until_in(case.heard.topic)
+    if case.at_ms < until_ms:
+        return Verdict(Reason.MUTED, MuteEvidence(until_ms))
     return None
