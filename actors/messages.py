@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from reticent.events.evidence import Reason
 from reticent.events.inputs import Message
 from reticent.events.reading import Reading
 
@@ -40,15 +39,6 @@ class IsServed(Struct):
 
 class Allow(Struct):
     by: int
-
-
-class Report(Struct):
-    """How a caller's own reply ended. Answered with whether it was still reserved."""
-
-    id: int
-    failure: Reason | None
-    sent_id: int | None = None
-    text: str = ""
 
 
 class Inherit(Struct):
