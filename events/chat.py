@@ -22,6 +22,7 @@ class Decided(MessageEvent, frozen=True, tag="decided"):
     priority: Priority | None = None
     length: Length | None = None
     evidence: tuple[Evidence, ...] = ()
+    rules: int = 1  # The version of the rules that decided it.
 
 
 class Amended(MessageEvent, frozen=True, tag="amended"):
