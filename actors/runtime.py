@@ -1,6 +1,6 @@
 """Pykka actors on the asyncio event loop, instead of a thread each.
 
-This is the only file that touches pykka's private parts; tests/test_runtime.py holds the contract.
+This is the only file that touches pykka's private parts; its tests hold the contract.
 """
 
 from __future__ import annotations

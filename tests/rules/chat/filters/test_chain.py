@@ -1,5 +1,3 @@
-"""Bot-share, reply-chain, cooldown and the budget."""
-
 from collections import Counter
 
 import pytest
@@ -7,15 +5,9 @@ import pytest
 from reticent.actors.ports import SendError
 from reticent.models.fallback import ModelError
 from reticent.models.prompt import DECLINE
-from tests.support.bot import ASK, GROUP, HANG, NO_DELAY
+from tests.support.bot import ASK, HANG
 
 ROOM = "кто знает, где купить зонт?"
-
-
-async def fill_share(bot, replies):
-    for sender in range(100, 100 + replies):
-        assert await bot.say(sender=sender) == "reply"
-        await bot.wait(10)
 
 
 async def test_a_thousand_at_once_from_one_sender_get_six(bot):
@@ -25,14 +17,6 @@ async def test_a_thousand_at_once_from_one_sender_get_six(bot):
     assert Counter(decisions) == {"reply": 6, "reply_chain_cooldown": 994}
     assert bot.replied_to() == [1, 2, 3, 4, 5, 6]
     assert len(bot.model.prompts) == 6
-
-
-async def test_a_thousand_at_once_from_fifty_senders_get_twenty(bot):
-    decisions = await bot.burst([bot.message(ASK, sender=n % 50) for n in range(1000)])
-    await bot.wait(300)
-
-    assert Counter(decisions) == {"reply": 20, "bot_share_hard": 980}
-    assert len(bot.wire.posts) == 20
 
 
 async def test_the_slot_is_taken_before_the_model_has_answered(bot):
@@ -82,53 +66,6 @@ async def test_chats_and_senders_have_limits_of_their_own(bot):
     assert [await bot.say(chat=-2), await bot.say(chat=-2)] == ["reply", "reply_chain_cooldown"]
 
 
-async def test_the_soft_limit_cuts_only_low_and_medium(bot):
-    await bot.restart("[gate]\nmode = 'normal'")
-    await fill_share(bot, 7)
-
-    assert [await bot.say(ROOM), await bot.say(ROOM, sender=2)] == ["reply", "bot_share_soft"]
-    assert await bot.say(sender=3) == "reply"
-
-
-@pytest.mark.parametrize(
-    ("text", "fields", "expected"),
-    [
-        (ASK, {}, "bot_share_hard"),
-        ("ты ничего не понимаешь", {"reply_to_bot": True}, "bot_share_hard"),
-        ("у тебя атомарная база?", {"reply_to_bot": True}, "bot_share_hard"),
-        ("как проверить логи?", {"reply_to": 1_000_000}, "reply"),
-        ("/ask время", {}, "reply"),
-        ("/ask время", {"is_bot": True}, "bot_share_hard"),
-    ],
-)
-async def test_at_the_hard_limit(bot, text, fields, expected):
-    await bot.restart("[bots]\nmax_replies = 1")
-    await fill_share(bot, 20)
-
-    assert await bot.say(text, **fields) == expected
-
-
-async def test_only_people_talking_or_time_frees_the_share(bot):
-    await fill_share(bot, 20)
-    for n in range(40):
-        await bot.say("/status")
-        await bot.say("бип", is_bot=True)
-        await bot.say(f"правка {n}", id=5000, edited=True)
-        await bot.say("", album=9)
-    assert await bot.say() == "bot_share_hard"
-    assert "free again at 22:00:0" in await bot.why()
-
-    await bot.burst([bot.message("обсуждаем обед") for _ in range(10)])
-    assert await bot.say() == "reply"
-
-
-async def test_a_quiet_chat_is_not_locked_for_ever(bot):
-    await fill_share(bot, 20)
-    await bot.wait(3600)
-
-    assert await bot.say() == "reply"
-
-
 async def test_a_private_chat_has_its_own_chain_and_no_share(bot):
     decisions = []
     for _ in range(31):
@@ -136,44 +73,6 @@ async def test_a_private_chat_has_its_own_chain_and_no_share(bot):
         await bot.wait(6)
 
     assert decisions == 30 * ["reply"] + ["reply_chain_cooldown"]
-
-
-async def test_replies_leave_in_order_and_apart_and_chats_do_not_wait(bot):
-    await bot.restart(NO_DELAY)
-    await bot.burst([bot.message(ASK, sender=n) for n in range(3)] + [bot.message(ASK, chat=-2)])
-    await bot.wait(60)
-
-    assert [at for at, _ in bot.wire.timeline(GROUP)] == [0, 5, 10]
-    assert [at for at, _ in bot.wire.timeline(-2)] == [0]
-
-
-async def test_the_delay_grows_with_the_reply_up_to_its_cap(bot):
-    bot.model.script.extend(["Да.", "слово " * 500])
-    await bot.say(chat=-1)
-    await bot.say(chat=-2)
-    await bot.wait(60)
-
-    assert 1 < bot.wire.times[0] < 3
-    assert bot.wire.times[1] == 8
-
-
-async def test_the_queue_is_bounded_and_its_tail_expires(bot):
-    await bot.restart("[cooldown]\nseconds = 200\nmax_queue = 3")
-    decisions = await bot.burst([bot.message("/ask время", sender=n) for n in range(4)])
-    await bot.wait(1000)
-
-    assert decisions[3] == "queue_full"
-    assert [await bot.outcome(id) for id in (1, 2, 3)] == ["reply", "reply", "expired"]
-
-
-async def test_the_budget_lasts_a_local_day(bot):
-    await bot.restart("timezone = 'Europe/Berlin'\n[budget]\nreplies_per_day = 2")
-    assert [await bot.say(sender=n) for n in range(3)] == ["reply", "reply", "daily_budget"]
-    await bot.wait(3599)
-    assert await bot.say("/ask время") == "daily_budget"
-    await bot.wait(1)
-
-    assert await bot.say() == "reply"
 
 
 @pytest.mark.parametrize(

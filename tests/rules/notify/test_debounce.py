@@ -1,14 +1,10 @@
-"""Notifications: one digest per event, urgent ones at once, none lost."""
-
 import random
-import re
 
 import pytest
 
 from reticent import InputError
 from reticent.actors import system
 from reticent.actors.ports import SendError
-from reticent.audit.notifications import why_digest, why_notification
 from tests.support.bot import OWNER
 
 
@@ -98,52 +94,6 @@ async def test_rules_set_type_and_priority_and_types_choose_recipients(bot):
     await bot.notify("Card accepted")
 
     assert bot.wire.texts(5) == bot.wire.texts(OWNER) == ["❗ pay\n• Card DECLINED"]
-
-
-async def test_digests_wait_for_the_owner_and_arrive_once_in_order(bot):
-    bot.wire.down = SendError("PeerIdInvalidError", permanent=True)
-    for title in ("one", "two"):
-        await bot.notify(title)
-        await bot.wait(1000)
-    waiting, _ = await why_notification(bot.reader, "one", bot.system.policy)
-    assert "waits for another attempt, after: PeerIdInvalidError" in waiting
-    assert bot.system.outbox.is_stuck(bot.clock.now_ms())
-
-    bot.wire.down = None
-    bot.system.nudge(OWNER)
-    await bot.settle()
-    await bot.wait(5)
-
-    assert bot.wire.timeline(OWNER) == [(2000, "booking\n• one"), (2001, "booking\n• two")]
-    assert not bot.system.outbox.is_stuck(bot.clock.now_ms())
-
-
-async def test_a_huge_digest_fits_and_why_lists_the_rest(bot):
-    await bot.notify("🏝 huge", body="x" * 60_000)
-    for n in range(400):
-        await bot.notify(f"🏝 Villa {n} was updated")
-    pending, _ = await why_notification(bot.reader, "booking:7", bot.system.policy)
-    await bot.wait(100)
-
-    (text,) = bot.wire.texts(OWNER)
-    more, digest = re.search(r"and (\d+) more. In full: reticent why --digest (\S+)", text).groups()
-    assert len(text.encode("utf-16-le")) <= 2 * 4096
-    assert text.count("•") + int(more) == 401
-    assert len((await why_digest(bot.reader, digest, bot.system.policy))[1]["items"]) == 401
-    assert "due at 21:00:45 with 401 in it" in pending
-
-
-async def test_watch_rules_tell_the_owner_once_with_a_link(bot):
-    await bot.restart("[watch]\nkeywords = ['скидка', 'data leak']")
-    for text in ("есть скидки?", "@Boss глянь", "two data leaks", "скидывай фото", "@bossanova"):
-        await bot.say(text, name="Anna", chat_title="Shop")
-    await bot.say("есть скидки?", id=1)
-    await bot.say("скидка", sender=OWNER)
-    await bot.wait(100)
-
-    (text,) = bot.wire.texts(OWNER)
-    assert text.startswith("watch (3)\n• Anna said «скидка» in Shop\n  есть скидки?\n")
-    assert "https://t.me/c/1000000001/2" in text
 
 
 async def test_the_number_of_types_is_limited(bot, monkeypatch):

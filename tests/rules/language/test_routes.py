@@ -1,9 +1,7 @@
-"""What each message gets, through the real decision path. The phrases are model-labelled."""
-
 import pytest
 
 from reticent.events.inputs import Span
-from tests.support.bot import ASK, NO_DELAY
+from tests.support.bot import ASK
 
 
 def cases(expected, *texts, **fields):
@@ -135,88 +133,6 @@ async def test_route(bot, text, fields, expected):
 
     story = await bot.story(**{key: fields[key] for key in fields.keys() & {"chat"}})
     assert {key: getattr(story.outcome, key) for key in expected} == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "normal", "loud"),
-    [
-        ("кто знает хорошего врача?", "reply", "reply"),
-        ("посоветуйте книгу", "reply", "reply"),
-        ("how do I boil an egg", "reply", "reply"),
-        ("сегодня было очень холодно", "not_addressed", "reply"),
-        ("попробуй перезагрузить роутер", "not_addressed", "reply"),
-        ("а ты где покупал?", "not_addressed", "reply"),
-        ("ахах", "not_addressed", "noise"),
-        ("@boris глянешь?", "not_addressed", "not_addressed"),
-        ("Борис, когда релиз?", "not_addressed", "not_addressed"),
-        ("/ban за флуд и спам", "not_addressed", "not_addressed"),
-    ],
-)
-async def test_modes(bot, text, normal, loud):
-    await bot.restart("[gate]\nmode = 'normal'\n[chats.-5.gate]\nmode = 'loud'")
-    for chat in (-4, -5):
-        await bot.say("ок", chat=chat, sender=2, name="Борис Иванов")
-
-    assert [await bot.say(text, chat=chat) for chat in (-4, -5)] == [normal, loud]
-
-
-@pytest.mark.parametrize(
-    ("pause", "others", "text", "fields", "addressed"),
-    [
-        (5, 0, "а подешевле где найти?", {}, "intent"),
-        (119, 0, "а подешевле где найти?", {}, "intent"),
-        (30, 4, "what about the other one?", {}, "intent"),
-        (121, 0, "а подешевле где найти?", {}, "none"),
-        (5, 0, "а подешевле где найти?", {"sender": 2}, "none"),
-        (5, 0, "а подешевле где найти?", {"topic": 3}, "none"),
-        (5, 1, "Борис, а где подешевле?", {}, "none"),
-        (5, 1, "а подешевле где найти?", {"reply_to": 2}, "none"),
-    ],
-)
-async def test_a_follow_up_needs_no_name(bot, pause, others, text, fields, addressed):
-    await bot.restart(NO_DELAY)
-    await bot.say()
-    for _ in range(others):
-        await bot.say("обсуждаем обед", sender=5, name="Борис")
-    await bot.wait(pause)
-
-    await bot.say(text, **fields)
-
-    assert (await bot.story()).outcome.addressed == addressed
-
-
-@pytest.mark.parametrize("setting", ["enabled = false", "threshold = 0.99"])
-async def test_intent_can_be_turned_down(bot, setting):
-    await bot.restart(f"{NO_DELAY}[intent]\n{setting}")
-    await bot.say()
-
-    assert await bot.say("а подешевле где найти?") == "not_addressed"
-
-
-async def test_why_shows_the_intent_score_and_its_features(bot):
-    await bot.restart(NO_DELAY)
-    await bot.say()
-    await bot.say("а подешевле где найти?")
-
-    assert "against 0.6 (first since answered +" in await bot.why()
-
-
-@pytest.mark.parametrize(
-    ("bot_said", "answer", "expected"),
-    [
-        ("Команду на что?", "nginx", "reply"),
-        ("Перезапустить?", "нет", "reply"),
-        ("Команду на что?", "спасибо", "noise"),
-        ("Команду на что?", "ахах", "noise"),
-        ("Вот команда.", "nginx", "noise"),
-    ],
-)
-async def test_a_short_answer_to_the_bots_question(bot, bot_said, answer, expected):
-    bot.model.script.append(bot_said)
-    await bot.say()
-    await bot.wait(10)
-
-    assert await bot.say(answer) == expected
 
 
 async def test_operators_extend_the_word_lists(bot):

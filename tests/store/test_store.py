@@ -15,7 +15,7 @@ from reticent.store.database import open_store
 from tests.support.bot import ASK, GROUP, OWNER, START, Bot
 from tests.support.cli import conversation
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 
 def sql(path, statement):

@@ -1,0 +1,47 @@
+from reticent.actors.messages import Withdraw
+from reticent.events.base import chat_stream
+from tests.support.bot import ASK, GROUP
+
+
+async def test_a_redelivery_is_a_duplicate_even_long_after(bot):
+    await bot.say(id=1)
+    await bot.burst([bot.message("шум", id=n) for n in range(3, 700)])
+
+    assert await bot.burst(
+        [bot.message(ASK, id=1), bot.message(ASK, id=2), bot.message(ASK, id=2)]
+    ) == [
+        "duplicate",
+        "reply",
+        "duplicate",
+    ]
+
+
+async def test_a_reply_to_a_long_forgotten_message_of_the_bot_is_a_reply(bot):
+    await bot.say()
+    await bot.wait(10)
+    await bot.burst([bot.message("шум", sender=2) for _ in range(700)])
+    await bot.say("а почему так?", reply_to=1_000_000)
+
+    assert (await bot.story()).outcome.addressed == "reply"
+
+
+async def test_an_edit_is_decided_again_until_it_has_a_reply(bot):
+    await bot.say("почему упал билд?", id=1)
+    edits = ["почему упал билд?", "@johnny_bot почему упал билд?", "@johnny_bot почему упал тест?"]
+
+    assert [await bot.say(text, id=1, edited=True) for text in edits] == [
+        "duplicate",
+        "reply",
+        "duplicate",
+    ]
+    await bot.wait(30)
+    assert await bot.say(ASK, id=1, edited=True) == "duplicate"
+    assert bot.replied_to() == [1]
+
+
+async def test_deleting_the_question_cancels_its_reply(bot):
+    await bot.say()
+    await bot.system.call(chat_stream(GROUP), Withdraw([1]))
+    await bot.wait(30)
+
+    assert [await bot.outcome(), bot.wire.posts] == ["cancelled", []]

@@ -1,0 +1,47 @@
+import asyncio
+
+import pykka
+import pytest
+
+from reticent.actors.runtime import LoopActor, Reply, Scheduler
+
+
+class Echo(LoopActor):
+    def __init__(self, scheduler):
+        super().__init__(scheduler, "echo")
+        self.seen = []
+
+    async def on_receive(self, message):
+        self.seen.append(await message if isinstance(message, Reply) else 1 / message)
+        return self.seen[-1]
+
+
+async def test_awaiting_pauses_one_mailbox_and_keeps_its_order():
+    scheduler, gate = Scheduler(lambda: None), Reply()
+    paused, free = Echo(scheduler), Echo(scheduler)
+    paused.tell(gate)
+    last = paused.actor_ref.ask(2, block=False)
+    free.tell(4)
+    await asyncio.sleep(0)
+    assert (paused.seen, free.seen) == ([], [0.25])
+
+    gate.set("opened")
+    await asyncio.sleep(0)
+
+    assert (paused.seen, last.get()) == (["opened", 0.5], 0.5)
+    assert pykka.ActorRegistry.get_all() == []
+
+
+async def test_no_caller_hangs_on_a_failure_or_a_stop():
+    actor = Echo(Scheduler(lambda: None))
+    failed, paused, queued = actor.ask(0), actor.ask(Reply()), actor.ask(1)
+    await asyncio.sleep(0)
+    actor.halt(KeyError())
+
+    assert [type(reply.error) for reply in (failed, paused, queued)] == [
+        ZeroDivisionError,
+        KeyError,
+        KeyError,
+    ]
+    with pytest.raises(pykka.ActorDeadError):
+        actor.tell(1)

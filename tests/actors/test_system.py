@@ -1,0 +1,50 @@
+import asyncio
+import threading
+
+import pytest
+
+from reticent import Unavailable
+from reticent.actors import system
+from reticent.events.base import chat_stream
+from tests.support.bot import ASK, GROUP
+
+
+async def test_idle_actors_retire_and_come_back_with_their_windows(bot):
+    await bot.restart("[reply_chain]\nhigh = 1\nwindow = 5000")
+    threads = threading.active_count()
+    await bot.burst([bot.message(ASK, chat=-n) for n in range(1, 30)])
+    assert threading.active_count() == threads
+    await bot.wait(1000)
+
+    assert bot.system.actors == {}
+    assert await bot.say(chat=-3) == "reply_chain_cooldown"
+
+
+async def test_a_chat_with_a_reply_waiting_does_not_retire(bot):
+    await bot.restart("[cooldown]\nseconds = 2000\n[gate]\nmax_age = 3000")
+    await bot.burst([bot.message(ASK), bot.message(ASK)])
+    await bot.wait(2100)
+
+    assert bot.replied_to() == [1, 2]
+
+
+async def test_an_actor_that_fails_mid_decision_stores_none_of_it(bot, monkeypatch):
+    await bot.restart("[reply_chain]\nhigh = 2")
+    await bot.say()
+    chat = bot.system.actors[chat_stream(GROUP)]
+    with monkeypatch.context() as patch:
+        patch.setattr(chat._hearing.roster, "note", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            await bot.say()
+
+    assert [await bot.say(id=2), await bot.say()] == ["reply", "reply_chain_cooldown"]
+    assert len(await bot.reader.select("type = 'fault'")) == 1
+
+
+async def test_overload_is_refused_at_the_door(bot, monkeypatch):
+    monkeypatch.setattr(system, "MAX_BACKLOG", 5)
+    admitted = [bot.system.hear(bot.message("шум")) for _ in range(5)]
+
+    with pytest.raises(Unavailable, match="overloaded"):
+        bot.system.hear(bot.message("шум"))
+    assert len(await asyncio.gather(*admitted)) == 5

@@ -1,0 +1,59 @@
+import pytest
+
+from tests.support.bot import GROUP, HANG
+
+ARGUE = {"text": "ты ничего не понимаешь в жизни", "reply_to_bot": True}
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "хватит спорить",
+        "ребят, хорош флудить",
+        "не корми бота",
+        "please stop arguing",
+        "Джонни, хватит",
+    ],
+)
+async def test_a_stop_cancels_arguments_and_spares_requests(bot, phrase):
+    bot.model.script.append(HANG)
+    await bot.say(**ARGUE)
+    await bot.say(sender=3)
+
+    assert await bot.say(phrase, sender=2) == "human_stop"
+    await bot.wait(60)
+    assert [await bot.outcome(1), bot.replied_to()] == ["cancelled", [2]]
+    assert [await bot.say(**ARGUE), await bot.say(), await bot.say("/ask x")] == [
+        "human_stop",
+        "reply",
+        "reply",
+    ]
+    await bot.wait(540)
+    assert await bot.say(**ARGUE) == "reply"
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("не хватит памяти", {}),
+        ("хватит места на диске?", {}),
+        ("how do I stop arguing with my boss?", {}),
+        ("`stop arguing`", {}),
+        ("хватит спорить", {"forwarded": True}),
+        ("хватит спорить", {"is_bot": True}),
+        ("хватит спорить", {"chat": 2}),
+    ],
+)
+async def test_what_is_no_stop(bot, text, fields):
+    chat = fields.get("chat", GROUP)
+    await bot.say(chat=chat)
+
+    assert await bot.say(text, sender=2, **fields) != "human_stop"
+    assert await bot.say(**ARGUE, chat=chat) == "reply"
+
+
+async def test_a_stop_counts_only_if_the_bot_has_been_talking(bot):
+    await bot.say()
+    await bot.wait(310)
+
+    assert await bot.say("хватит спорить", sender=2) == "not_addressed"

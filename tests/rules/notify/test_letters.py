@@ -1,0 +1,21 @@
+from reticent.actors.ports import SendError
+from reticent.audit.notifications import why_notification
+from tests.support.bot import OWNER
+
+
+async def test_digests_wait_for_the_owner_and_arrive_once_in_order(bot):
+    bot.wire.down = SendError("PeerIdInvalidError", permanent=True)
+    for title in ("one", "two"):
+        await bot.notify(title)
+        await bot.wait(1000)
+    waiting, _ = await why_notification(bot.reader, "one", bot.system.policy)
+    assert "waits for another attempt, after: PeerIdInvalidError" in waiting
+    assert bot.system.outbox.is_stuck(bot.clock.now_ms())
+
+    bot.wire.down = None
+    bot.system.nudge(OWNER)
+    await bot.settle()
+    await bot.wait(5)
+
+    assert bot.wire.timeline(OWNER) == [(2000, "booking\n• one"), (2001, "booking\n• two")]
+    assert not bot.system.outbox.is_stuck(bot.clock.now_ms())

@@ -1,0 +1,14 @@
+from tests.support.bot import OWNER
+
+
+async def test_watch_rules_tell_the_owner_once_with_a_link(bot):
+    await bot.restart("[watch]\nkeywords = ['скидка', 'data leak']")
+    for text in ("есть скидки?", "@Boss глянь", "two data leaks", "скидывай фото", "@bossanova"):
+        await bot.say(text, name="Anna", chat_title="Shop")
+    await bot.say("есть скидки?", id=1)
+    await bot.say("скидка", sender=OWNER)
+    await bot.wait(100)
+
+    (text,) = bot.wire.texts(OWNER)
+    assert text.startswith("watch (3)\n• Anna said «скидка» in Shop\n  есть скидки?\n")
+    assert "https://t.me/c/1000000001/2" in text
