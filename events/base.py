@@ -39,6 +39,10 @@ class Words(Value, frozen=True):
     key: str | None = None
     alert: str | None = None
     resolved: bool = False
+    quote: str | None = None
+    links: tuple[tuple[str, str], ...] = ()
+    forwarded_from: str | None = None
+    file_name: str | None = None
 
 
 SYSTEM_STREAM = "system"

@@ -1,7 +1,7 @@
 """The text-free facts that a decision is made from, and that let it be verified later."""
 
 from reticent.events.base import Value
-from reticent.events.terms import Addressed, Kind, Length, Mode, Priority, Target
+from reticent.events.terms import Addressed, Kind, Length, Medium, Mode, Priority, Target
 
 
 class Heard(Value, frozen=True):
@@ -18,6 +18,9 @@ class Heard(Value, frozen=True):
     forwarded: bool = False
     edited: bool = False
     external: bool = False  # The caller, not this process, writes and sends the reply.
+    private: bool | None = None  # Set where the sign of the chat's id does not say.
+    medium: Medium | None = None
+    channel_post: bool = False
 
 
 class IntentScore(Value, frozen=True):

@@ -42,3 +42,14 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     spans: tuple[Span, ...] = ()
     chat_title: str | None = None
     chat_username: str | None = None
+    private: bool | None = None  # Overrides the sign of `chat`, for other platforms' ids.
+    quote: str | None = None  # The part of another message that this one picks out.
+    links: tuple[tuple[str, str], ...] = ()  # Words of the text, and the address behind them.
+    forwarded_from: str | None = None
+    file_name: str | None = None
+    channel_post: bool = False  # A linked channel's post, as copied into its discussion group.
+    thread: int | None = None  # The message at the root of its chain of replies.
+
+    @property
+    def is_private(self) -> bool:
+        return self.chat > 0 if self.private is None else self.private

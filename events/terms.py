@@ -51,6 +51,14 @@ class Target(StrEnum):
     OTHER = "other"
 
 
+class Medium(StrEnum):
+    """The values of a message's `media` that the bot may be able to open."""
+
+    PHOTO = "photo"
+    VOICE = "voice"  # A video note too.
+    TEXT = "text"  # A text file.
+
+
 class Urgency(StrEnum):
     """A notification's priority."""
 

@@ -45,3 +45,18 @@ async def test_deleting_the_question_cancels_its_reply(bot):
     await bot.wait(30)
 
     assert [await bot.outcome(), bot.wire.posts] == ["cancelled", []]
+
+
+async def test_what_a_message_quotes_links_and_forwards_is_kept_with_its_erasable_words(bot):
+    links = (("this page", "https://example.org/ssh"),)
+    await bot.say("see this page", quote="Renew it", links=links, forwarded_from="Oleg")
+
+    words = (await bot.story()).words
+    assert (words.quote, words.links, words.forwarded_from) == ("Renew it", links, "Oleg")
+    payloads = str(await bot.reader.rows("SELECT payload FROM events"))
+    assert not any(text in payloads for text in ("Renew", "example.org", "Oleg"))
+
+
+async def test_the_private_flag_overrides_the_sign_of_the_chat(bot):
+    assert await bot.say("what time is it?", chat=55, private=False) == "not_addressed"
+    assert await bot.say("what time is it?", chat=-55, private=True) == "reply"
