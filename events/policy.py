@@ -1,15 +1,18 @@
 """The settings that decisions depend on. Times are in seconds."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, field
 from msgspec.structs import replace
 
 from reticent.events.notify_policy import Notify
-from reticent.events.section import Count, Period, Seconds, Section, Username, Word
-from reticent.events.terms import Mode
+from reticent.events.section import Count, Period, Plugin, Seconds, Section, Username, Word
+from reticent.events.terms import Medium, Mode
 
 MAX_SHARE_WINDOW = 1_000
+
+Language = Literal["en", "ru"]
+Tokens = Annotated[int, Meta(ge=0, le=10**15)]
 
 
 class Bot(Section, frozen=True):
@@ -31,6 +34,7 @@ class ExtraWords(Section, frozen=True):
 class Gate(Section, frozen=True):
     mode: Mode = Mode.QUIET
     max_age: Period = 300
+    filters: tuple[Plugin, ...] = ()
 
 
 class Intent(Section, frozen=True):
@@ -70,6 +74,13 @@ class Delay(Section, frozen=True):
 
 class Budget(Section, frozen=True):
     replies_per_day: Count = 500
+    tokens_per_day: Tokens | None = None
+    total_tokens_per_day: Tokens | None = None  # Of all chats together.
+
+
+class Reactions(Section, frozen=True):
+    enabled: bool = False
+    allowed: tuple[str, ...] = ("👍", "👀", "🤔", "🤝", "🔥", "🫡")
 
 
 class Bots(Section, frozen=True):
@@ -107,6 +118,7 @@ class ChatSettings(Section, frozen=True):
     stop: Stop = Stop()
     merge: Merge = Merge()
     control: Commands = Commands()
+    reactions: Reactions = Reactions()
 
 
 class Policy(Section, frozen=True):
@@ -114,14 +126,20 @@ class Policy(Section, frozen=True):
     chats: dict[int, ChatSettings] = field(default_factory=dict)
     notify: Notify = field(default_factory=Notify)
     timezone: str = "UTC"
+    language: Language = "en"  # Of digests and of the owner's commands.
     owner: int | None = None
     allowed_chats: frozenset[int] | None = None  # None serves every chat.
     shadow: bool = False
     display_names: tuple[str, ...] = ()  # The triggers that came from an export, not the config.
+    senses: frozenset[Medium] = frozenset()  # What the configured models can open,
+    chat_senses: dict[int, frozenset[Medium]] = field(default_factory=dict)  # or a chat's own.
 
     def for_chat(self, chat: int, former: int | None = None) -> ChatSettings:
         """A supergroup keeps the settings of the group that it used to be."""
         return self.chats.get(chat) or self.chats.get(former or chat) or self.defaults
+
+    def senses_in(self, chat: int, former: int | None = None) -> frozenset[Medium]:
+        return self.chat_senses.get(chat, self.chat_senses.get(former or chat, self.senses))
 
     def without_words(self) -> "Policy":
         """The part that an event may hold: no names and no text."""

@@ -10,6 +10,7 @@ Seconds = Annotated[float, Meta(ge=0, le=YEAR_SECONDS)]
 Period = Annotated[float, Meta(gt=0, le=YEAR_SECONDS)]
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Word = Annotated[str, Meta(pattern=r"\w", max_length=256)]
+Plugin = Annotated[str, Meta(pattern=r"^\w[\w.]*:\w[\w.]*$")]  # module:name
 Username = Annotated[str, Meta(pattern=r"^@?[A-Za-z0-9_]*$")]
 
 
