@@ -34,7 +34,7 @@ async def load_state(
     """The state, the version that its snapshot covered, and the stream's version."""
     state, covered = state_type(), 0
     layout = layout_of(cast(type, state_type))
-    if snapshot := await reader.snapshot(stream, layout) or await reader.snapshot(stream, 1):
+    if snapshot := await reader.snapshot(stream, layout):
         with suppress(msgspec.DecodeError):  # A snapshot is only a cache.
             state, covered = msgspec.json.decode(snapshot[1], type=state_type), snapshot[0]
     version = covered

@@ -87,7 +87,7 @@ class Journal:
         batch.texts = [text for text in batch.texts if text[0] < len(batch.events)]
 
     def snapshot(
-        self, stream: str, version: int, has_work: bool, state: bytes, layout: int = 1
+        self, stream: str, version: int, has_work: bool, state: bytes, layout: int
     ) -> None:
         row = (stream, version, has_work, checksum(stream, version, state, layout), state.decode())
         self._queued.snapshots.append(row)
