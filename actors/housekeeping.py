@@ -1,4 +1,4 @@
-"""What a long-running process does between messages: retire idle actors, expire old text."""
+"""What a long-running process does between messages: retire actors, expire and index text."""
 
 import logging
 from collections.abc import Callable
@@ -7,6 +7,8 @@ from itertools import count
 from reticent.actors.digest import DigestActor
 from reticent.actors.recipient import RecipientActor
 from reticent.actors.system import System
+from reticent.events.base import type_stream
+from reticent.events.digest import Digest
 from reticent.events.errors import ReticentError
 from reticent.store.erasure import expire
 
@@ -18,25 +20,32 @@ log = logging.getLogger(__name__)
 
 
 async def keep_house(system: System, retention_days: Callable[[], float]) -> None:
+    store = system.store
     for sweep in count():
         try:
             if sweep % SWEEPS_PER_EXPIRY == 0 and system.write_error is None:
-                before_ms = system.clock.now_ms() - round(retention_days() * _DAY_MS)
-                await expire(system.store, before_ms, _undelivered_since_ms(system))
+                now_ms = system.clock.now_ms()
+                before_ms = now_ms - round(retention_days() * _DAY_MS)
+                await expire(store, now_ms, before_ms, _undelivered(system))
             if sweep:
                 await system.retire_idle()
+            if store.index.path.exists():
+                await store.index.catch_up()
         except ReticentError as error:
             log.warning("housekeeping will try again later: %s", error)
         await system.clock.sleep(SWEEP_MS)
 
 
-def _undelivered_since_ms(system: System) -> int:
-    """Every actor with something undelivered is loaded, and never retires."""
-    moments = [system.clock.now_ms()]
+def _undelivered(system: System) -> set[tuple[str, int]]:
+    """The notifications that someone is still owed. An actor that holds one never retires."""
+    owed: set[tuple[str, int]] = set()
+    digests: list[Digest] = []
     for actor in system.actors.values():
         if isinstance(actor, DigestActor):
-            moments += (batch.first_ms for batch in actor.state.batches.values())
-            moments += (sealed.digest.first_ms for _, sealed in actor.state.sealed)
+            batches = actor.state.batches.values()
+            owed.update((actor.stream, item) for batch in batches for item in batch.items)
+            digests += (sealed.digest for _, sealed in actor.state.sealed)
         elif isinstance(actor, RecipientActor):
-            moments += (digest.first_ms for digest in actor.state.undelivered())
-    return min(moments)
+            digests += actor.state.undelivered()
+    owed.update((type_stream(digest.type), item) for digest in digests for item in digest.items)
+    return owed

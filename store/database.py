@@ -1,8 +1,10 @@
 """Opening a store for writing: the lock, the format and the kind."""
 
+import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
 from typing import Literal
@@ -11,11 +13,21 @@ import aiosqlite
 from filelock import FileLock, Timeout
 
 from reticent.events.errors import StoreError, StoreLocked
+from reticent.store.format import beside as beside
 from reticent.store.format import format_of, migrate, naming_the_store
+from reticent.store.index import TextIndex
 from reticent.store.journal import BATCH_VIEW, Journal
 from reticent.store.reader import Reader, open_reader
+from reticent.store.views import refresh_views
 
 StoreKind = Literal["simulate", "serve", "run"]
+
+_EMPTIED = (
+    "%s: the file is empty, so this is a new store. If it held one before, its limits and waiting "
+    "digests are lost: stop, and restore a backup"
+)
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -25,16 +37,19 @@ class Store:
     reader: Reader
     salt: bytes
     epoch: int
+    index: TextIndex
+    erasing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def write(self, statement: str, *parameters: object) -> int:
+        """One short statement between two commits. Returns how many rows it changed."""
+        async with self.journal.exclusive() as db:
+            with naming_the_store(self.path):
+                return (await db.execute(statement, parameters)).rowcount
 
     def hash(self, *parts: object) -> int:
         """A non-zero number of 63 bits, unpredictable without this store's random salt."""
         digest = blake2b(repr(parts).encode(), key=self.salt, digest_size=8).digest()
         return int.from_bytes(digest) >> 1 | 1
-
-
-def beside(path: Path, suffix: str) -> Path:
-    """Resolved, so that two names for one store share one lock."""
-    return Path(f"{path.resolve()}{suffix}")
 
 
 @asynccontextmanager
@@ -57,6 +72,8 @@ async def open_store(
                 ) from None
             if not path.exists():
                 path.touch(mode=0o600)
+            elif not path.stat().st_size:
+                log.warning(_EMPTIED, path)
             db = await stack.enter_async_context(aiosqlite.connect(path, isolation_level=None))
             found = await format_of(db, path)
             await db.executescript(
@@ -64,6 +81,7 @@ async def open_store(
                 " PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 16777216;"
             )
             await migrate(db, found)
+            await refresh_views(db)
             await db.executescript(BATCH_VIEW)
             meta = {row[0]: row[1] for row in await db.execute_fetchall("SELECT * FROM meta")}
             if kind and meta["kind"] not in ("", kind):
@@ -75,4 +93,7 @@ async def open_store(
         reader = await stack.enter_async_context(open_reader(path))
         journal = Journal(db, path)
         stack.push_async_callback(journal.close)
-        yield Store(path, journal, reader, bytes.fromhex(meta["salt"]), meta["epoch"])
+        salt = bytes.fromhex(meta["salt"])
+        index = reader.index = TextIndex(path, salt)
+        stack.push_async_callback(index.close)
+        yield Store(path, journal, reader, salt, meta["epoch"], index)

@@ -1,67 +1,77 @@
-"""Deleting words for good: one person's, or everyone's old ones."""
+"""Deleting words for good: one person's, or everyone's old ones.
+
+It goes in short steps between commits, so that the pause in deciding does not grow with the store.
+"""
 
 import json
+from collections.abc import Collection, Sequence
 
 from reticent.events.base import RECIPIENT, TYPE, type_stream
 from reticent.events.digest import LetterComposed
-from reticent.events.errors import StoreError
 from reticent.store.database import Store
-from reticent.store.format import naming_the_store
-from reticent.store.reader import Reader
+from reticent.store.reader import Reader, open_reader
+from reticent.store.scrubbing import owe_scrub, scrub_if_due
 
-_CHECKPOINT_TRIES = 3  # Each waits up to SQLite's five seconds for readers to finish.
-# A live log is in time order, so the search ends at the first words that are young enough.
-_EXPIRE = """
-    DELETE FROM texts
-    WHERE position < ifnull((SELECT position FROM texts WHERE at_ms >= ?1 LIMIT 1), 1 << 62)
-    AND at_ms < ?1
-    AND (at_ms < ?2 OR (SELECT stream GLOB 'chat:*' FROM events WHERE position = texts.position))
+_DELETED_AT_ONCE = 250  # Each may lie in a page of its own.
+_EXPIRED_PAGE = 20_000
+_EXPIRED = f"""
+    SELECT position, stream, version FROM texts CROSS JOIN events USING (position)
+    WHERE position > ? AND texts.at_ms < ? ORDER BY position LIMIT {_EXPIRED_PAGE}
 """
+# A scrub writes every text anew. In a large store that is too much to do after each hour's expiry.
+_LARGE_STORE_TEXTS = 50_000
+_LARGE_STORE_SCRUB_MS = 86_400_000
 
 
 async def words_of(reader: Reader, person: int) -> list[tuple[int, str]]:
     """The position and event type of all that erasing this person removes."""
-    rows = await reader.rows(
-        "SELECT position, type, stream, version FROM texts JOIN events USING (position)"
-        " WHERE person = ?",
-        person,
-    )
-    found = [(position, type_) for position, type_, _, _ in rows]
-    quoted = {(stream, version) for _, _, stream, version in rows if stream.startswith(TYPE)}
-    if quoted:
-        for stored in await reader.select(
-            "stream GLOB ? AND type = 'letter_composed' AND body IS NOT NULL", f"{RECIPIENT}*"
-        ):
-            assert isinstance(stored.event, LetterComposed)
-            digests = stored.event.digests
-            if any((type_stream(d.type), item) in quoted for d in digests for item in d.items):
-                found.append((stored.position, "letter_composed"))
+    async with open_reader(reader.path) as aside:  # Chats wait for their look-ups on `reader`.
+        rows = await aside.rows(
+            "SELECT position, type, stream, version FROM texts CROSS JOIN events USING (position)"
+            " WHERE person = ?",
+            person,
+        )
+        found = [(position, type_) for position, type_, _, _ in rows]
+        quoted = {(stream, version) for _, _, stream, version in rows if stream.startswith(TYPE)}
+        if quoted:
+            for stored in await aside.select(
+                "stream GLOB ? AND type = 'letter_composed' AND body IS NOT NULL", f"{RECIPIENT}*"
+            ):
+                assert isinstance(stored.event, LetterComposed)
+                digests = stored.event.digests
+                if any((type_stream(d.type), item) in quoted for d in digests for item in d.items):
+                    found.append((stored.position, "letter_composed"))
     return found
 
 
-async def erase(store: Store, positions: list[int]) -> None:
-    """Leaves no copy in a free page, in a page's slack or in the write-ahead log."""
-    async with store.journal.exclusive() as db:
-        with naming_the_store(store.path):
-            await db.execute(
-                "DELETE FROM texts WHERE position IN (SELECT value FROM json_each(?))",
-                (json.dumps(positions),),
-            )
-            await db.execute("VACUUM")
-            for _ in range(_CHECKPOINT_TRIES):
-                ((busy, _, _),) = await db.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
-                if not busy:
-                    return
-    raise StoreError(
-        f"{store.path}: the text is deleted, but another program is reading the store and keeps "
-        "old pages alive; close it and run `forget` again"
-    )
+async def erase(store: Store, positions: Sequence[int]) -> None:
+    """Leaves no copy in a free page, in a page's slack, in the write-ahead log or in the index."""
+    async with store.erasing:
+        await owe_scrub(store, 0)
+        await _delete(store, positions)
+        await scrub_if_due(store, 0)
 
 
-async def expire(store: Store, before_ms: int, undelivered_since_ms: int) -> None:
-    """Notifications keep their words for as long as an older one is undelivered."""
-    async with store.journal.exclusive() as db:
-        with naming_the_store(store.path):
-            deleted = await db.execute(_EXPIRE, (before_ms, undelivered_since_ms))
-            if deleted.rowcount:
-                await db.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+async def expire(
+    store: Store, now_ms: int, before_ms: int, owed: Collection[tuple[str, int]]
+) -> None:
+    """`owed` holds the stream and version of the words that a delivery still needs."""
+    async with store.erasing:
+        async with open_reader(store.path) as aside:
+            ((texts,),) = await aside.rows("SELECT count(*) FROM texts")
+            scrub_ms = now_ms + (_LARGE_STORE_SCRUB_MS if texts > _LARGE_STORE_TEXTS else 0)
+            after = 0
+            while rows := await aside.rows(_EXPIRED, after, before_ms):
+                if old := [at for at, stream, version in rows if (stream, version) not in owed]:
+                    await owe_scrub(store, scrub_ms)
+                    await _delete(store, old)
+                after = rows[-1][0]
+        await scrub_if_due(store, now_ms)
+
+
+async def _delete(store: Store, positions: Sequence[int]) -> None:
+    for start in range(0, len(positions), _DELETED_AT_ONCE):
+        await store.write(
+            "DELETE FROM texts WHERE position IN (SELECT value FROM json_each(?))",
+            json.dumps(positions[start : start + _DELETED_AT_ONCE]),
+        )

@@ -46,7 +46,20 @@ MIGRATIONS: tuple[str, ...] = (
         state BLOB NOT NULL
     );
     """,
+    """
+    CREATE INDEX events_by_time ON events (at_ms);
+
+    -- A private chat's title is a person's name, and expires as one.
+    UPDATE texts SET at_ms = (SELECT at_ms FROM events WHERE position = texts.position)
+    WHERE at_ms IS NULL AND person > 0
+        AND (SELECT type FROM events WHERE position = texts.position) = 'chat_named';
+    """,
 )
+
+
+def beside(path: Path, suffix: str) -> Path:
+    """Resolved, so that two names for one store share one lock."""
+    return Path(f"{path.resolve()}{suffix}")
 
 
 @contextmanager

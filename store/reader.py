@@ -14,6 +14,7 @@ from reticent.events.base import Words
 from reticent.events.errors import StoreError
 from reticent.events.system import AnyEvent
 from reticent.store.format import format_of, naming_the_store
+from reticent.store.index import TextIndex
 from reticent.store.journal import checksum
 
 PAGE = 2_000
@@ -62,6 +63,7 @@ class StreamHead(msgspec.Struct, frozen=True, gc=False):
 class Reader:
     def __init__(self, db: aiosqlite.Connection, path: Path) -> None:
         self._db, self.path = db, path
+        self.index: TextIndex | None = None  # Only the process that writes has one.
 
     async def rows(self, sql: str, *parameters: object) -> list[Any]:
         with naming_the_store(self.path):

@@ -1,10 +1,5 @@
 """Restarts, damage, failed writes, erasure and backups."""
 
-import shutil
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pytest
 
 from reticent import StoreError, Unavailable, admin
@@ -12,19 +7,9 @@ from reticent.audit.verify import verify
 from reticent.store import format as store_format
 from reticent.store.backup import back_up
 from reticent.store.database import open_store
+from tests.store.files import bytes_in, released, sql
 from tests.support.bot import ASK, GROUP, OWNER, START, Bot
 from tests.support.cli import conversation
-
-FIXTURES = Path(__file__).parent.parent / "fixtures"
-
-
-def sql(path, statement):
-    with closing(sqlite3.connect(path)) as db, db:
-        return db.execute(statement).fetchall()
-
-
-def bytes_in(folder):
-    return b"".join(file.read_bytes() for file in folder.iterdir() if file.is_file())
 
 
 async def play(path, rows, restart_before=(), how="clean"):
@@ -185,7 +170,7 @@ async def test_a_restored_backup_sends_nothing_twice_and_loses_nothing_new(bot, 
 async def test_a_released_store_opens_whole(tmp_path, monkeypatch, next_format):
     """tests/fixtures/format-1.db is never regenerated: every later release must pass this."""
     monkeypatch.setattr(store_format, "MIGRATIONS", store_format.MIGRATIONS + next_format)
-    bot = Bot(Path(shutil.copy(FIXTURES / "format-1.db", tmp_path)))
+    bot = Bot(released("format-1", tmp_path))
     await bot.restart()
 
     result = await verify(bot.reader)

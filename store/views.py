@@ -1,0 +1,36 @@
+"""The log as a flat table, for `sqlite3` and pandas."""
+
+import aiosqlite
+
+# It names no index and no table but `events`, and is written again whenever it changes here.
+DECISIONS = """CREATE VIEW decisions AS
+SELECT d.position,
+    CAST(substr(d.stream, 6) AS INTEGER) AS chat,
+    d.subject AS id,
+    json_extract(d.payload, '$.heard.sender') AS sender,
+    json_extract(d.payload, '$.heard.topic') AS topic,
+    json_extract(d.payload, '$.heard.date_ms') / 1000.0 AS at,
+    d.at_ms / 1000.0 AS decided_at,
+    ifnull(json_extract(d.payload, '$.heard.edited'), 0) AS edited,
+    iif(json_extract(ifnull(e.payload, d.payload), '$.reason') IS NULL, 'reply', 'silent')
+        AS outcome,
+    json_extract(ifnull(e.payload, d.payload), '$.reason') AS reason,
+    json_extract(d.payload, '$.addressed') AS addressed,
+    json_extract(d.payload, '$.kind') AS kind,
+    json_extract(d.payload, '$.priority') AS priority,
+    json_extract(d.payload, '$.length') AS length,
+    iif(e.type = 'reply_sent', e.at_ms / 1000.0, NULL) AS sent_at,
+    json_extract(d.payload, '$.policy') AS policy,
+    ifnull(json_extract(d.payload, '$.rules'), 1) AS rules
+FROM events AS d LEFT JOIN events AS e ON e.position = (
+    SELECT min(position) FROM events
+    WHERE json_extract(d.payload, '$.reason') IS NULL
+        AND stream = d.stream AND subject = d.subject AND position > d.position
+        AND type IN ('reply_sent', 'reply_ended')
+)
+WHERE d.type = 'decided'"""
+
+
+async def refresh_views(db: aiosqlite.Connection) -> None:
+    if not await db.execute_fetchall("SELECT 1 FROM sqlite_master WHERE sql = ?", (DECISIONS,)):
+        await db.executescript(f"BEGIN; DROP VIEW IF EXISTS decisions; {DECISIONS}; COMMIT;")

@@ -1,0 +1,141 @@
+"""`forget` and retention: what goes, what stays, and that no byte is left."""
+
+import asyncio
+import random
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from reticent import StoreError, admin
+from reticent.actors.ports import SendError
+from reticent.store import erasure, scrubbing
+from tests.store.files import bytes_in, released, sql
+from tests.support.bot import OWNER, Bot
+
+
+async def test_no_copy_stays_where_earlier_deletions_moved_a_row(bot):
+    rng = random.Random(0)
+    senders = [rng.randint(1, 6) for _ in range(2000)]
+    await bot.burst(
+        [bot.message(f"secret{s} " * rng.choice([1, 3, 10, 60]), sender=s) for s in senders]
+    )
+    for sender in range(1, 6):  # As an hour's expiry leaves a large store.
+        await bot.system.store.write("DELETE FROM texts WHERE person = ?", sender)
+    await scrubbing._empty_the_write_ahead_log(bot.system.store)
+    assert re.search(b"secret[1-5]", bytes_in(bot.path.parent)), "`secure_delete` leaves some"
+
+    await admin.request(bot.path, admin.Erase(5))
+
+    left = bytes_in(bot.path.parent)
+    assert [b"secret%d" % sender in left for sender in range(1, 7)] == 5 * [False] + [True]
+
+
+async def test_chats_are_decided_during_a_forget_and_keep_their_texts(bot, monkeypatch):
+    monkeypatch.setattr(scrubbing, "_ROWS_AT_ONCE", 5)
+    await bot.burst(
+        [bot.message("zebra" if n % 2 else "giraffe", sender=n % 2) for n in range(200)]
+    )
+    forgetting, meanwhile = asyncio.ensure_future(admin.request(bot.path, admin.Erase(1))), 0
+
+    while not forgetting.done():
+        await bot.say("giraffe", sender=0)
+        meanwhile += 1
+
+    assert await forgetting == {"decided": 100}
+    assert meanwhile > 20
+    assert sql(bot.path, "SELECT count(*) FROM texts WHERE person = 0") == [(100 + meanwhile,)]
+    assert b"zebra" not in bytes_in(bot.path.parent)
+
+
+@pytest.mark.parametrize("step", ["_copy_texts", "_empty_the_write_ahead_log", "texts_old"])
+async def test_a_forget_that_was_cut_short_is_finished_at_the_next_start(bot, monkeypatch, step):
+    await bot.burst([bot.message("zebra", sender=7), bot.message("giraffe")])
+    drop = scrubbing._drop
+
+    async def fail(store, table=None):
+        if table and not sql(bot.path, "SELECT 1 FROM sqlite_master WHERE name = ?", step):
+            return await drop(store, table)
+        raise StoreError("cut short")
+
+    with monkeypatch.context() as patch, pytest.raises(Exception, match="cut short"):
+        patch.setattr(scrubbing, step if step.startswith("_") else "_drop", fail)
+        await admin.request(bot.path, admin.Erase(7))
+    await bot.restart(crash=True)
+
+    left = bytes_in(bot.path.parent)
+    assert [b"zebra" in left, b"giraffe" in left] == [False, True]
+    assert sql(bot.path, "SELECT name FROM sqlite_master WHERE name GLOB 'texts*'") == [("texts",)]
+
+
+async def test_a_reader_that_keeps_old_pages_is_named_and_stops_no_chat(bot, monkeypatch):
+    monkeypatch.setattr(scrubbing, "_PATIENCE_SECONDS", 0.1)
+    await bot.say("zebra", sender=7)
+    with closing(sqlite3.connect(bot.path)) as other:
+        other.executescript("BEGIN; SELECT * FROM texts")
+        with pytest.raises(Exception, match="another program is reading"):
+            await admin.request(bot.path, admin.Erase(7))
+        assert await bot.say() == "reply"
+
+    await bot.wait(3600)
+
+    assert b"zebra" not in bytes_in(bot.path.parent)
+
+
+async def test_an_unreachable_recipient_keeps_only_what_they_are_owed(bot, monkeypatch):
+    send = bot.wire.send
+
+    async def not_to_6(post):
+        if post.chat == 6:
+            raise SendError("USER_IS_BLOCKED")
+        return await send(post)
+
+    await bot.restart("[retention]\ndays = 0.01\n[notify.recipients]\ndead = [6]")
+    with monkeypatch.context() as patch:
+        patch.setattr(bot.wire, "send", not_to_6)
+        await bot.notify("still owed", type="dead")
+        await bot.notify("long delivered", type="live")
+        await bot.wait(3700)
+        assert "live\n• long delivered" in bot.wire.texts(OWNER)
+        assert b"long delivered" not in bytes_in(bot.path.parent)
+
+    await bot.restart()
+    await bot.wait(2)
+    assert bot.wire.texts(6) == ["dead\n• still owed"]
+    await bot.wait(3600)
+    assert b"still owed" not in bytes_in(bot.path.parent)
+
+
+async def test_a_text_from_the_future_does_not_hold_up_the_expiry_of_later_ones(bot):
+    await bot.restart("[retention]\ndays = 0.01")
+    await bot.burst([bot.message("ahead"), bot.message("zebra")])
+    sql(bot.path, "UPDATE texts SET at_ms = at_ms * 2 WHERE body LIKE '%ahead%'")
+
+    await bot.wait(3700)
+
+    assert b"zebra" not in bytes_in(bot.path.parent)
+
+
+async def test_a_large_store_deletes_every_hour_and_scrubs_once_a_day(bot, monkeypatch):
+    monkeypatch.setattr(erasure, "_LARGE_STORE_TEXTS", 0)
+    await bot.restart("[retention]\ndays = 0.01")
+    await bot.say("zebra")
+
+    await bot.wait(3700)
+    assert (await bot.story()).words is None
+    assert sql(bot.path, "SELECT count(*) FROM meta WHERE key = 'scrub_ms'") == [(1,)]
+
+    await bot.restart(down_for=86_400)
+    assert sql(bot.path, "SELECT count(*) FROM meta WHERE key = 'scrub_ms'") == [(0,)]
+    assert b"zebra" not in bytes_in(bot.path.parent)
+
+
+async def test_a_private_chats_title_from_format_1_expires(tmp_path):
+    bot = Bot(released("format-1-run", tmp_path))
+    sql(bot.path, "UPDATE texts SET person = 77 WHERE body LIKE '%Club%'")  # As if it were private.
+
+    await bot.restart("[retention]\ndays = 1", down_for=2 * 86_400)
+
+    assert b"Club" not in bytes_in(tmp_path)
+    await bot.stop()

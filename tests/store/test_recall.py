@@ -1,0 +1,157 @@
+"""What a question brings back from a chat's past, and what it never does."""
+
+import shutil
+
+import pytest
+
+from reticent import admin
+from reticent.actors.messages import Withdraw
+from reticent.actors.ports import SendError
+from reticent.events.base import chat_stream
+from reticent.store import recall as recalling
+from reticent.store.recall import recall
+from reticent.store.stems import stems_of
+from tests.store.files import bytes_in, sql
+from tests.support.bot import GROUP
+
+
+async def recalled(bot, question, sender=1, limit=5, chat=GROUP, **options):
+    found = await recall(bot.reader, chat, sender, question, limit, **options)
+    return [stored.words.text for stored in found]
+
+
+async def chatter(bot, *texts, **fields):
+    await bot.burst([bot.message(text, **{"sender": 9} | fields) for text in texts])
+
+
+@pytest.mark.parametrize(
+    ("said", "question"),
+    [
+        ("Пароли от серверов лежат в сейфе", "где пароль от сервера?"),
+        ("ЁЛКУ поставим в пятницу", "что с елкой"),
+        ("We restarted the workers on Friday", "who restarts a worker?"),
+        ("the config is in /etc/haproxy", 'haproxy" OR (NEAR * -'),
+    ],
+)
+async def test_a_message_is_found_by_other_forms_of_its_words(bot, said, question):
+    await chatter(bot, "what is the weather in Oslo", said, "а где это было?")
+
+    assert await recalled(bot, question) == [said]
+
+
+async def test_function_words_and_the_bots_names_find_nothing(bot):
+    await chatter(bot, "Johnny is what they call @johnny_bot", "/ask как это")
+
+    assert await recalled(bot, "/ask @johnny_bot Johnny, what is это?", ignore=["Johnny"]) == []
+    assert await recalled(bot, "") == []
+
+
+async def test_nothing_crosses_chats_or_comes_from_a_notification(bot):
+    await chatter(bot, "the zebra is in chat two", chat=-2)
+    await bot.notify("zebra", body="zebra")
+    await bot.wait(60)
+
+    assert await recalled(bot, "zebra?") == []
+    assert await recalled(bot, "zebra?", chat=-2) == ["the zebra is in chat two"]
+
+
+async def test_the_senders_exchange_comes_first_and_whole(bot):
+    bot.model.script.append("Use port 6432.")
+    await bot.say("@johnny_bot how do I reach pgbouncer?", sender=1)
+    await bot.wait(30)
+    await chatter(bot, "pgbouncer timeout is 30 s", "pgbouncer is fine")
+
+    assert await recalled(bot, "pgbouncer timeout?", sender=1, limit=3) == [
+        "@johnny_bot how do I reach pgbouncer?",
+        "Use port 6432.",
+        "pgbouncer timeout is 30 s",
+    ]
+    assert await recalled(bot, "pgbouncer timeout?", sender=2, limit=1) == [
+        "pgbouncer timeout is 30 s"
+    ]
+
+
+async def test_what_the_prompt_already_has_makes_room_for_older_messages(bot):
+    await chatter(bot, "zebra one", "zebra two")
+    ((newest,),) = sql(bot.path, "SELECT max(version) FROM events WHERE type = 'decided'")
+
+    assert await recalled(bot, "zebra", limit=1) == ["zebra two"]
+    assert await recalled(bot, "zebra", limit=1, exclude=[newest]) == ["zebra one"]
+
+
+async def test_only_what_the_chat_still_shows_is_recalled(bot):
+    await chatter(bot, "zebra, deleted later", "zebra before its edit")
+    await recalled(bot, "zebra")  # They are in the index from here on.
+    await bot.system.call(chat_stream(GROUP), Withdraw([1]))
+    await bot.say("zebra after its edit", id=2, sender=9, edited=True)
+    await bot.say("/mute zebra", admin=True)
+    bot.model.script.append("A zebra that was never sent.")
+    bot.wire.down = SendError("CHAT_WRITE_FORBIDDEN", permanent=True)
+    await bot.say()
+    await bot.wait(30)
+
+    assert await recalled(bot, "zebra") == ["zebra after its edit"]
+
+
+async def test_an_old_message_is_found_by_words_that_are_each_common(bot, monkeypatch):
+    monkeypatch.setattr(recalling, "_HITS_PER_STEM", 8)
+    await chatter(bot, "nginx needs a restart", *20 * ["nginx again", "restart your laptop"])
+
+    assert await recalled(bot, "restart nginx?", limit=1) == ["nginx needs a restart"]
+
+
+@pytest.mark.parametrize("how", ["forget", "retention"])
+async def test_erasure_leaves_neither_a_word_nor_its_token(bot, how):
+    await bot.restart("[retention]\ndays = 0.05")
+    await chatter(bot, *(f"my zebra number {n}" for n in range(300)), sender=7)
+    await bot.wait(3000)
+    await chatter(bot, "a giraffe")
+    assert len(await recalled(bot, "zebra")) == 5
+    index = bot.reader.index
+    zebra, giraffe = index.tokens(stems_of("zebra giraffe"), chat_stream(GROUP))
+    assert b"zebra" not in index.path.read_bytes()
+
+    await (admin.request(bot.path, admin.Erase(7)) if how == "forget" else bot.wait(4250))
+
+    left = bytes_in(bot.path.parent)
+    # The index drops the first letters that a token shares with the one before it.
+    assert [word.encode() in left for word in ("zebra", zebra[3:], giraffe)] == [False, False, True]
+    assert await recalled(bot, "zebra giraffe") == ["a giraffe"]
+
+
+async def test_the_index_is_private_made_on_demand_and_kept_up_between_questions(bot):
+    await chatter(bot, "a zebra")
+    await bot.wait(400)
+    index = bot.reader.index
+    assert not index.path.exists()
+
+    await recalled(bot, "zebra")
+    await chatter(bot, "a giraffe")
+    await bot.wait(400)
+
+    assert index.path.stat().st_mode & 0o777 == 0o600
+    assert [(index.position,)] == sql(bot.path, "SELECT max(position) FROM texts")
+
+
+async def test_a_damaged_index_is_built_again(bot):
+    await chatter(bot, "a zebra")
+    await recalled(bot, "zebra")
+    await bot.stop()
+    bot.reader.index.path.write_bytes(b"garbage" * 1000)
+    await bot.restart()
+
+    assert await recalled(bot, "zebra") == ["a zebra"]
+
+
+async def test_the_index_of_a_store_that_was_put_back_is_built_again(bot, tmp_path):
+    await bot.stop()
+    shutil.copy(bot.path, tmp_path / "earlier")
+    await bot.restart()
+    await chatter(bot, "a zebra", "another zebra")
+    await recalled(bot, "zebra")
+    await bot.stop()
+    shutil.copy(tmp_path / "earlier", bot.path)
+    await bot.restart(down_for=5)
+    await chatter(bot, "a giraffe", "an okapi", "a lion")
+
+    assert await recalled(bot, "zebra giraffe") == ["a giraffe"]

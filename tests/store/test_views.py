@@ -1,0 +1,48 @@
+"""The `decisions` view says what `why` says."""
+
+import sqlite3
+from contextlib import closing
+
+import msgspec
+import pytest
+
+from reticent.audit.story import all_stories
+from reticent.store.database import open_store
+from tests.store.files import KINDS, released, sql
+
+SHARED = [
+    "chat",
+    "id",
+    "sender",
+    "at",
+    "outcome",
+    "reason",
+    "addressed",
+    "kind",
+    "priority",
+    "length",
+    "sent_at",
+]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+async def test_each_row_is_a_decision_as_it_finally_ended(tmp_path, kind):
+    path = released(f"format-1-{kind}", tmp_path)
+    async with open_store(path, None) as store:
+        told = [msgspec.to_builtins(story.outcome) async for story in all_stories(store.reader)]
+
+    rows = sql(path, f"SELECT {', '.join(SHARED)} FROM decisions ORDER BY position")
+
+    assert len(rows) >= 10
+    assert rows == [tuple(outcome[column] for column in SHARED) for outcome in told]
+
+
+async def test_an_earlier_releases_view_is_replaced(bot):
+    await bot.say()
+    await bot.stop()
+    with closing(sqlite3.connect(bot.path)) as db:
+        db.executescript("DROP VIEW decisions; CREATE VIEW decisions AS SELECT 1 AS outcome")
+
+    await bot.restart()
+
+    assert sql(bot.path, "SELECT outcome FROM decisions") == [("reply",)]
