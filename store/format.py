@@ -48,6 +48,21 @@ MIGRATIONS: tuple[str, ...] = (
     """,
     """
     CREATE INDEX events_by_time ON events (at_ms);
+    CREATE INDEX events_marked ON events (stream, version) WHERE type = 'marked';
+    CREATE INDEX events_naming ON events (stream, version) WHERE type = 'chat_named';
+
+    -- A cache of `stats`: one stream's sums for one local day.
+    CREATE TABLE totals (
+        stream TEXT NOT NULL,
+        day TEXT NOT NULL,
+        first_version INTEGER NOT NULL,
+        last_version INTEGER NOT NULL,
+        first_ms INTEGER NOT NULL,
+        last_ms INTEGER NOT NULL,
+        sums TEXT NOT NULL,
+        PRIMARY KEY (stream, day)
+    ) WITHOUT ROWID;
+    CREATE INDEX totals_by_time ON totals (last_ms);
 
     -- A private chat's title is a person's name, and expires as one.
     UPDATE texts SET at_ms = (SELECT at_ms FROM events WHERE position = texts.position)
