@@ -13,7 +13,7 @@ _COMMAND = re.compile(r"\s*+/(\w++)(?:@(\w++))?(?![\w/])")
 _DURATION_PART = re.compile(r"(\d{1,9}+)\s*+([a-zа-я]*+)\s*+")
 _UNIT_SECONDS = {"s": 1, "с": 1, "m": 60, "м": 60, "": 60, "h": 3600, "ч": 3600}
 _UNIT_SECONDS |= {"d": 86_400, "д": 86_400, "w": 604_800, "н": 604_800}
-_VERBS = {verb.value: verb for verb in Verb}
+_VERBS = {name: Verb(name) for name in ("why", "status", "mute", "unmute", "mode", "allow")}
 _MODES = {mode.value: mode for mode in Mode}
 
 
@@ -39,13 +39,13 @@ def control_of(command: Command) -> Control | None:
         mode = _MODES.get(argument)
         return Control(verb, to_us, mode=mode, malformed=mode is None)
     if verb is Verb.MUTE and argument:
-        seconds = _duration(argument)
+        seconds = duration(argument)
         return Control(verb, to_us, seconds=seconds, malformed=seconds is None)
     return Control(verb, to_us)
 
 
-def _duration(text: str) -> int | None:
-    """Reads `30m`, `1h 30m`, «2 часа», or a bare number of minutes."""
+def duration(text: str) -> int | None:
+    """Reads `30m`, `1h 30m`, «2 часа», or a bare number of minutes, as seconds."""
     seconds = position = 0
     while part := _DURATION_PART.match(text, position):
         unit = _UNIT_SECONDS.get(part[2][:1])
