@@ -23,3 +23,5 @@ class Reading(Value, frozen=True):
     reacts: bool = False  # Opens as a reaction: "ok", "but", «а».
     stop: bool = False
     control: Control | None = None
+    solved: bool = False  # The sender's own problem is settled, or their question withdrawn.
+    greets: bool = False  # Opens with a greeting.

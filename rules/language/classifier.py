@@ -9,12 +9,16 @@ from reticent.events.reading import Reading
 from reticent.events.terms import REQUESTS, Addressed, Kind
 from reticent.rules.language import acts
 from reticent.rules.language import traits as t
+from reticent.rules.language.asking import wants_depth
+from reticent.rules.language.clauses import clauses_of, greets
 from reticent.rules.language.commands import control_of, parse_command
 from reticent.rules.language.lexicon import Lexicon, Word, traits_of
 from reticent.rules.language.names import Names, callouts
+from reticent.rules.language.outcomes import is_solved
 from reticent.rules.language.prose import Prose, prose_of
+from reticent.rules.language.thanks import is_acknowledgement
 
-VERSION = 1  # Raise it with any change to the rules, the word lists or the intent weights.
+VERSION = 2  # Raise it with any change to the rules, the word lists or the intent weights.
 _NAMELESS = "@_"
 _REACTS = t.ACKNOWLEDGES | t.CONTRAST | t.NEGATION | t.GLUE
 _MERE_CALL = t.OPENER | t.BREAK
@@ -57,8 +61,8 @@ class Classifier:
             call = Addressed.MENTION
         names = self._names.find(words) if own_words else []
         said = self._lexicon.join_phrases(self._without_address(words, names))
-        traits, clauses = traits_of(said), acts.clauses_of(said)
-        kind = acts.kind_of(clauses, traits, prose, call is not Addressed.NONE or bool(names))
+        traits, clauses = traits_of(said), clauses_of(said)
+        kind = acts.kind_of(clauses, traits, prose)
         if call is Addressed.NONE and any(
             self._names.is_spoken_to(words, name, kind in REQUESTS)
             for name in names[:_NAMES_JUDGED] + names[_NAMES_JUDGED:][-1:]
@@ -66,29 +70,33 @@ class Classifier:
             call = Addressed.TRIGGER
 
         called = call is not Addressed.NONE
-        acknowledges = not prose.shows_code and acts.is_acknowledgement(clauses, traits)
+        acknowledges = not (prose.shows_code or prose.shows_error) and is_acknowledgement(
+            clauses, traits
+        )
         may_be_slight = kind is Kind.REMARK and not traits & (t.QUERY | t.DISMISSAL)
         if acknowledges or (may_be_slight and self._is_slight(message, prose, words, said)):
             kind = Kind.NOISE
         wordless = not clauses and kind is Kind.NOISE
         is_request = kind in REQUESTS
-        wants_depth = traits & t.DEPTH and not traits & t.BREVITY and acts.wants_depth(clauses)
+        in_depth = traits & t.DEPTH and not traits & t.BREVITY and wants_depth(clauses)
         reading = Reading(
             VERSION,
             kind,
             chars=len(message.text),
             call=call,
-            detailed=is_request and bool(wants_depth or prose.shows_error),
+            detailed=is_request and bool(in_depth or prose.shows_error),
             bare=called and kind is Kind.NOISE and all(w.traits & _MERE_CALL for w in said),
             courtesy=wordless or (acknowledges and bool(traits & t.COURTESY)),
             elsewhere=elsewhere,
             about=bool(names) and not called,
             open=is_request and not called and acts.is_open_to_all(clauses, traits),
-            you=bool(traits & (t.YOU | t.ONE_LISTENER)),
+            you=bool(traits & t.SECOND_PERSON),
             room=bool(traits & t.ROOM),
             reacts=bool(clauses and clauses[0].words[0].traits & _REACTS),
             stop=own_words and bool(traits & (t.CEASE | t.STOP)) and acts.is_stop(clauses, called),
             control=control,
+            solved=own_words and not is_request and is_solved(clauses, traits),
+            greets=bool(traits & t.GREETING) and greets(clauses),
         )
         return reading, callouts(said) if own_words and (control or not called) else ()
 

@@ -23,25 +23,36 @@ FORMS = {
         schedule search send set share show simplify skip solve sort speak spell start stop suggest
         summarise summarize switch take teach tell test text transfer translate try turn undo
         unmute update upgrade use verify walk write louder quieter next again""",
-    t.NEGATION: """no not never nope nah dont doesnt didnt isnt wasnt arent cant cannot wont
-        nothing""",
+    t.FUNCTION: """i me my we us our you u your he him his she her it its they them their this
+        that these those the a an some any and or but so just there here up out myself itself""",
+    t.FUNCTION | t.PREPOSITION: "in on at for with without from to of by via under about after",
+    t.NEGATION: "no nope nah",
+    t.NEGATION | t.NOT: """not never nothing dont doesnt didnt isnt wasnt arent cant cannot wont
+        couldnt hasnt havent does_not will_not i_cant i_cannot""",
+    t.BEHAVES: "doesnt does_not wont will_not cant cannot asks wants",
+    t.AUX | t.THIRD_PERSON: "does_not will_not",
+    t.CONDITION: "if unless",
+    t.WAS: "was were turned_out",
+    t.PLAN: "ill i_will we_will gonna going_to let_me lemme about_to",
     t.CONTRAST: "but however though although still unless if except yet",
     t.YOU: "you u youre yourself",
     t.YOU | t.YOURS: "your yours ur",
     t.MINE: "my our i_get i_got i_cant i_cannot im_getting i_keep we_get",
     t.ABOUT: """about with from of to by for than like as at without ask asked told tell the
         this that our think thinks""",
-    t.THANKS: """thanks thank thankyou thx thnx thanx thks tnx ty tyvm cheers merci gracias
-        grateful thankful gratitude appreciate appreciated appreciation appreciative obliged kudos
-        helped helpful worked lifesaver good_job great_job nice_job well_done nice_work
-        good_work great_work great_help big_help you_rock
-        the_best i_owe_you why_thank_you want_to_thank so_kind all_i_need""",
+    t.THANKS | t.GRATITUDE: """thanks thank thankyou thx thnx thanx thks tnx ty tyvm cheers merci
+        gracias why_thank_you want_to_thank""",
+    t.IN_ADVANCE: "advance",
+    t.THANKS: """grateful thankful gratitude appreciate appreciated appreciation appreciative
+        obliged kudos helped helpful worked lifesaver good_job great_job nice_job well_done
+        nice_work good_work great_work great_help big_help you_rock the_best i_owe_you so_kind
+        all_i_need""",
     t.AGREEMENT: """yes yeah yea yep yup ya aye ok okay okey k kk alright right sure fine good
         great nice cool awesome perfect excellent wonderful amazing brilliant true correct
         accurate factual fact exactly precisely indeed definitely absolutely certainly totally
         agree agreed affirmative accepted confirmed understood understand noted gotcha roger
         positive valid works of_course got_it get_it i_see makes_sense make_sense sounds_good
-        fair_enough no_problem no_worries no_doubt will_do for_sure spot_on you_bet uh_huh
+        fair_enough no_problem no_need no_worries no_doubt will_do for_sure spot_on you_bet uh_huh
         sure_thing good_to_know thats_it that_is_it how_it_is what_i_want what_i_need""",
     t.GOODBYE: """bye goodbye byebye bye-bye good-bye goodnight farewell adios ciao cya later
         laters sayonara cheerio toodles ttyl gtg see_you see_ya take_care good_night take_it_easy
@@ -50,7 +61,9 @@ FORMS = {
         enjoyed pleasure glad fun""",
     t.LAUGHTER: "lol lmao lmfao rofl kek xd",
     t.OPENER | t.GLUE: "oh ah aha hm hmm um well so and then now also just man mate buddy dude",
-    t.OPENER: "hi hello hey yo btw sorry question",
+    t.OPENER | t.GREETING: """hi hello hey hiya howdy greetings yo hi_all hello_all good_morning
+        good_afternoon good_evening""",
+    t.OPENER: "btw sorry question",
     t.GLUE: """i im ive id ill me my we our you u youre youve your it its that thats this is was
         are am be been being would will have has had the a an to for of with from all very much
         so lot lots ton bunch million many really truly most quite completely too again ever
@@ -58,7 +71,7 @@ FORMS = {
         help helping assistance answer response reply info information tip advice statement
         talk talking talked chat chatting speak speaking conversation seeing meeting
         think believe seems sounds looks say saying said did got guys everyone friend bot ai
-        were do assisting""",
+        were do assisting advance anyway anyways finally actually""",
     t.PLEA: "please pls plz let_me_know",
     t.WISH: """i_need i_want id_like i_would_like we_need need i_wonder im_wondering
         im_looking_for looking_for any_idea any_ideas anyone_know anybody_know how_to""",
@@ -66,17 +79,42 @@ FORMS = {
     t.HELP | t.WISH: "can_you could_you would_you will_you how_to how_do how_can how_would",
     t.SEEKS: "help recommend suggest explain tell show give advise find",
     t.ROOM: "anyone anybody someone somebody everyone everybody guys folks hi_all hello_all",
-    t.TROUBLE: """error errors fails failed failing crash crashes crashed crashing broken broke
-        hangs stuck down exception problem not_working doesnt_work wont_start didnt_work""",
+    t.TROUBLE: """fail fails failed failing failure crash crashed broken broke breaks hangs
+        hanging freezes freezing frozen stuck down problem issue dies died leaks leaking refuses
+        refused denied unreachable unavailable slow dropping restarting times_out timed_out
+        timing_out out_of_memory i_cant i_cannot unable""",
+    t.TROUBLE | t.ERROR: "error errors exception",
+    t.TROUBLE | t.TECHNICAL: "crashes crashing segfaults",
+    t.PRINTS: """says returns returning gives giving throws throwing shows prints getting i_get
+        im_getting we_get""",
+    t.WORKS: """work works worked working help helps helped helpful fix fixed solve solved change
+        changed changes happen happens happened""",
+    t.GRASPS: "understand understood follow following clear get_it got_it get_that make_sense",
+    t.KNOWS: "know knew think thought realize realise notice expect aware matter mean like care",
+    t.TRIES: "try trying check checking look looking test testing read reading see give dig",
+    t.FAILED: """unclear confused confusing no_luck no_change no_effect no_difference no_dice no_joy
+        no_sense worse already_tried already_did tried_that im_lost lost_me not_it not_what""",
+    t.SAME: "same",
+    t.SAME | t.TROUBLE: "same_thing same_result same_as_before",
+    t.STILL: "still keeps persists one_more another",
+    t.NOW: "now",
+    t.CEASED: "stopped stops no_longer",
+    t.GONE: "gone disappeared went_away without",
+    t.ISSUE: "question problem issue solution cause error",
+    t.SETTLED: """never_mind nevermind nvm nm disregard figured_it_out figured_out worked_it_out
+        got_it_working got_it_to_work sorted_it false_alarm""",
+    t.ACHIEVED: "found fixed solved resolved sorted worked did_the_trick",
+    t.THANKS | t.ACHIEVED: "works_now working_now now_it_works did_the_trick",
+    t.PARTLY: "almost nearly partly partially half temporarily",
     t.DEPTH: """detailed details thoroughly in_detail more_detail in_depth in-depth step_by_step
         step-by-step steps walk_me_through from_scratch tutorial elaborate""",
     t.BREVITY: "briefly in_short tldr no_details skip_the_details",
     t.INSULT: """stupid dumb idiot moron useless worthless clueless fool retarded braindead trash
         garbage nonsense bullshit rubbish suck sucks loser""",
-    t.SNEER: "serious kidding joking drunk insane crazy nuts lying wrong_with_you",
+    t.SNEER: "serious kidding joking drunk insane crazy nuts lying brain wrong_with_you",
     t.DISMISSAL: """shut_up stfu go_away get_lost fuck_off fuck_you piss_off screw_you go_to_hell
         who_asked get_a_life""",
-    t.TEASE: "even i_bet",
+    t.TEASE: "even bet i_bet",
     t.CEASE: "stop quit enough cease",
     t.QUARREL: """arguing argument bickering fighting spamming spam flooding feeding trolling
         talking replying baiting""",
@@ -89,14 +127,15 @@ FORMS = {
 LEMMAS = {
     t.TECHNICAL: """log server database db sql nosql cluster container docker kubernetes k8s
         deploy deployment commit rebase repo repository git github gitlab code script bug debug
-        compiler compile framework plugin config configuration port localhost hostname dns
-        proxy ssl tls ssh http https tcp udp api endpoint json yaml xml csv html css query
-        atomic migration replication shard cache backup cpu ram gpu kernel daemon thread socket
-        protocol timeout firewall router vpn linux ubuntu debian bash sudo cron systemd python
-        java javascript typescript golang kotlin php npm pip regex parser variable array
-        algorithm async asyncio mutex recursion stacktrace traceback segfault grafana prometheus
-        influx influxdb postgres postgresql mysql sqlite mongodb redis kafka rabbitmq nginx
-        apache jmeter gatling k6 locust loadrunner jenkins ansible terraform aws django flask
-        httpx backend frontend microservice driver firmware oauth jwt encryption latency rps
-        throughput webhook sdk jdbc jvm groovy maven gradle pipeline ci rollback disk""",
+        compiler compile framework plugin config configuration port localhost hostname dns proxy
+        ssl tls ssh http https tcp udp api endpoint json yaml xml csv html css query atomic
+        migration replication shard cache backup cpu ram gpu kernel daemon thread socket protocol
+        timeout firewall router vpn linux ubuntu debian bash sudo cron systemd python java
+        javascript typescript golang kotlin php npm pip regex parser variable array algorithm
+        async asyncio mutex recursion stacktrace traceback segfault grafana prometheus influx
+        influxdb postgres postgresql mysql sqlite mongodb redis kafka rabbitmq nginx apache jmeter
+        gatling k6 locust loadrunner jenkins ansible terraform aws django flask httpx backend
+        frontend microservice driver firmware oauth jwt encryption latency rps throughput webhook
+        sdk jdbc jvm groovy maven gradle pipeline ci rollback disk app website browser printer
+        wifi""",
 }

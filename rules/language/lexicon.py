@@ -15,7 +15,7 @@ _TOKEN = re.compile(r"@?\w++(?:['’-]\w++)*+|[?？!]++|[,:;—–()\n…]|\.++(
 _LAUGH = re.compile(r"(?=.{3})(?:[ап]*+(?:х++[аеиы]*+){2,}|a*+(?:h++[aei]++){2,}h*+|lo+l|(?:ло)+л)")
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 _IDENTIFIER = re.compile(r"[A-Za-z][a-z]{3,}+[A-Z][a-z]{4}|[A-Za-z]++_[A-Za-z]")
-_ORDERS = t.IMPERATIVE | t.IMPERATIVE_IF_FIRST
+_STATUS = re.compile(r"4(?:0[134589]|1[35]|2[29]|99)|50[2-4]")  # 400 and 500 are often amounts.
 
 
 class Word(Struct, frozen=True, gc=False):
@@ -55,7 +55,7 @@ class Lexicon:
         for traits, additions in (
             (t.TECHNICAL, extra.technical),
             (t.AGREEMENT, extra.noise),
-            (t.PLEA, extra.request),
+            (t.ASKS | t.SEEKS, extra.request),
             (t.DEPTH, extra.detailed),
             (t.INSULT, extra.taunt),
             (t.STOP, extra.stop),
@@ -92,7 +92,8 @@ class Lexicon:
                 end = start + len(found)
                 long_words = sum(word.long_words for word in words[start:end])
                 joined += words[done:start]
-                joined.append(Word(" ".join(found), self._phrases[found], long_words))
+                traits = self._phrases[found] | words[start].traits & t.CYRILLIC
+                joined.append(Word(" ".join(found), traits, long_words))
                 done = end
         return joined + words[done:] if done else words
 
@@ -106,9 +107,13 @@ class Lexicon:
         text = fold(token)
         traits = self._traits(text)
         if _STRETCHED.search(text):
-            traits |= self._traits(_STRETCHED.sub(r"\1", text)) & t.ACKNOWLEDGES
+            traits |= self._traits(_STRETCHED.sub(r"\1", text)) & (t.ACKNOWLEDGES | t.GRATITUDE)
         if token[0].isupper():
             traits |= t.CAPITAL
+        elif _STATUS.fullmatch(text):
+            traits |= t.STATUS
+        elif not traits and len(text) > 2 and text.isascii() and text[0].isalpha():
+            traits = t.FOREIGN
         if _LAUGH.fullmatch(text):
             traits = t.LAUGHTER
         elif _IDENTIFIER.match(token):
@@ -123,7 +128,7 @@ class Lexicon:
             traits |= self._lemmas.get(lemma, 0)
         # A listed word outranks the dictionary: «прощай» is no order, «подробнее» no request.
         if text in self._forms:
-            grammar &= ~_ORDERS
+            grammar &= ~t.ORDER
         return traits | grammar
 
 

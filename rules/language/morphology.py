@@ -50,7 +50,7 @@ def _remembered_lemmas(word: str) -> frozenset[str]:
 def _analyse_russian(word: str) -> tuple[tuple[str, ...], int]:
     parses = _analyzer().parse(word)
     best = parses[0].tag.grammemes
-    traits = 0
+    traits = t.CYRILLIC | _part_of_speech(word, best)
     if {"impr", "excl"} <= best:
         # The dictionary guesses at unknown words, and takes much slang for an order.
         traits |= t.IMPERATIVE if parses[0].is_known else t.IMPERATIVE_IF_FIRST
@@ -65,6 +65,20 @@ def _analyse_russian(word: str) -> tuple[tuple[str, ...], int]:
     elif ("VERB" in best and "sing" in best and "1per" not in best) or "ADJS" in best:
         traits |= t.THIRD_PERSON
     return tuple(dict.fromkeys(fold(parse.normal_form) for parse in parses)), traits
+
+
+def _part_of_speech(word: str, tag: frozenset[str]) -> int:
+    if "PREP" in tag:
+        return t.FUNCTION | t.PREPOSITION
+    if not tag.isdisjoint(("PRCL", "CONJ", "NPRO", "INTJ", "Apro")):
+        return t.FUNCTION
+    if "VERB" not in tag:
+        return 0
+    if {"1per", "futr"} <= tag:
+        return t.VERB | t.PLAN
+    # In the past tense only a reflexive or a neuter tells a thing from the speaker.
+    is_a_things_past = "past" in tag and ("neut" in tag or word.endswith(("ся", "сь")))
+    return t.VERB | t.BEHAVES if {"3per", "pres"} <= tag or is_a_things_past else t.VERB
 
 
 def _english_stems(word: str) -> tuple[str, ...]:

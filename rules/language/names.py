@@ -76,4 +76,4 @@ def callouts(words: list[Word]) -> list[str]:
     spoken = [word for word in words if not word.traits & t.BREAK]
     placed = spoken[:1] + spoken[-1:] + [word for word in spoken if word.traits & t.CAPITAL]
     placed += [word for word, then in zip(words, words[1:], strict=False) if then.traits & t.PAUSE]
-    return [word.text for word in placed if not word.traits & ~(t.CAPITAL | t.TECHNICAL)]
+    return [word.text for word in placed if not word.traits & ~(t.SHAPE | t.TECHNICAL)]
