@@ -25,3 +25,4 @@ class Reading(Value, frozen=True):
     control: Control | None = None
     solved: bool = False  # The sender's own problem is settled, or their question withdrawn.
     greets: bool = False  # Opens with a greeting.
+    hush: bool = False  # "Shut up" with no address: a stop if it replies to the bot.

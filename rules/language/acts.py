@@ -96,17 +96,3 @@ def is_open_to_all(clauses: list[Clause], traits: int) -> bool:
         for body in [clause.body]
     )
     return not (is_only_an_order or traits & t.ONE_LISTENER)
-
-
-def is_stop(clauses: list[Clause], called: bool) -> bool:
-    for clause in clauses:
-        if any(word.traits & t.STOP for word in clause.words[:4]):
-            return True
-        words = [word for word in clause.body if not word.traits & (t.GLUE | t.PLEA)]
-        if not words or not words[0].traits & t.CEASE or clause.traits & t.TECHNICAL:
-            continue
-        if len(words) == 1 and called and len(clauses) == 1:
-            return True  # «Джонни, хватит»
-        if 1 < len(words) <= 4 and words[1].traits & t.QUARREL:
-            return True
-    return False

@@ -7,7 +7,7 @@ from reticent.events.inputs import Message
 from reticent.events.policy import Bot, ExtraWords, Noise
 from reticent.events.reading import Reading
 from reticent.events.terms import REQUESTS, Addressed, Kind
-from reticent.rules.language import acts
+from reticent.rules.language import acts, stops
 from reticent.rules.language import traits as t
 from reticent.rules.language.asking import wants_depth
 from reticent.rules.language.clauses import clauses_of, greets
@@ -60,16 +60,23 @@ class Classifier:
         if own_words and self._handle in handles and call is Addressed.NONE:
             call = Addressed.MENTION
         names = self._names.find(words) if own_words else []
-        said = self._lexicon.join_phrases(self._without_address(words, names))
+        unjoined = self._without_address(words, names)
+        said = self._lexicon.join_phrases(unjoined)
         traits, clauses = traits_of(said), clauses_of(said)
         kind = acts.kind_of(clauses, traits, prose)
+        hushes = own_words and bool(traits & (t.HUSH | t.CEASE)) and stops.is_hush(clauses)
         if call is Addressed.NONE and any(
-            self._names.is_spoken_to(words, name, kind in REQUESTS)
+            self._names.is_spoken_to(words, name, kind in REQUESTS or hushes)
             for name in names[:_NAMES_JUDGED] + names[_NAMES_JUDGED:][-1:]
         ):
             call = Addressed.TRIGGER
 
         called = call is not Addressed.NONE
+        stop = (hushes and (called or stops.calls_it_bot(clauses))) or (
+            own_words
+            and bool(traits & (t.CEASE | t.STOP | t.STOP_CUE))
+            and stops.is_stop(unjoined, clauses, self._lexicon.stop_phrases)
+        )
         acknowledges = not (prose.shows_code or prose.shows_error) and is_acknowledgement(
             clauses, traits
         )
@@ -93,10 +100,11 @@ class Classifier:
             you=bool(traits & t.SECOND_PERSON),
             room=bool(traits & t.ROOM),
             reacts=bool(clauses and clauses[0].words[0].traits & _REACTS),
-            stop=own_words and bool(traits & (t.CEASE | t.STOP)) and acts.is_stop(clauses, called),
+            stop=stop,
             control=control,
             solved=own_words and not is_request and is_solved(clauses, traits),
             greets=bool(traits & t.GREETING) and greets(clauses),
+            hush=hushes and not (stop or elsewhere),
         )
         return reading, callouts(said) if own_words and (control or not called) else ()
 

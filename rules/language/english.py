@@ -112,14 +112,19 @@ FORMS = {
     t.INSULT: """stupid dumb idiot moron useless worthless clueless fool retarded braindead trash
         garbage nonsense bullshit rubbish suck sucks loser""",
     t.SNEER: "serious kidding joking drunk insane crazy nuts lying brain wrong_with_you",
-    t.DISMISSAL: """shut_up stfu go_away get_lost fuck_off fuck_you piss_off screw_you go_to_hell
+    t.DISMISSAL: """go_away get_lost fuck_off fuck_you piss_off screw_you go_to_hell
         who_asked get_a_life""",
+    t.DISMISSAL | t.HUSH: """shut_up shutup stfu shut_it shut_the_fuck_up shut_the_hell_up
+        shut_your_mouth zip_it""",
+    t.HUSH: "quiet hush shush silence silent pipe_down",
+    t.PADDING: """already two both damn fucking bloody can could can_you could_you would_you
+        will_you keep stay while moment minute bit once lets ffs""",
     t.TEASE: "even bet i_bet",
     t.CEASE: "stop quit enough cease",
     t.QUARREL: """arguing argument bickering fighting spamming spam flooding feeding trolling
-        talking replying baiting""",
-    t.STOP: """dont_feed_the_bot do_not_feed_the_bot dont_feed_the_troll do_not_feed_the_troll
-        dont_argue_with_the_bot leave_the_bot_alone""",
+        talking replying answering baiting""",
+    t.STOP: """dont_feed_bot do_not_feed_bot dont_feed_troll do_not_feed_troll dont_feed_trolls
+        dont_argue_with_bot do_not_argue_with_bot leave_bot_alone knock_it_off cut_it_out""",
     0: "what_a how_nice",
 }
 

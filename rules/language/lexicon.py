@@ -15,6 +15,7 @@ _TOKEN = re.compile(r"@?\w++(?:['’-]\w++)*+|[?？!]++|[,:;—–()\n…]|\.++(
 _LAUGH = re.compile(r"(?=.{3})(?:[ап]*+(?:х++[аеиы]*+){2,}|a*+(?:h++[aei]++){2,}h*+|lo+l|(?:ло)+л)")
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 _IDENTIFIER = re.compile(r"[A-Za-z][a-z]{3,}+[A-Z][a-z]{4}|[A-Za-z]++_[A-Za-z]")
+_KEPT_IN_PHRASES = t.CYRILLIC | t.STOP_CUE
 _STATUS = re.compile(r"4(?:0[134589]|1[35]|2[29]|99)|50[2-4]")  # 400 and 500 are often amounts.
 
 
@@ -47,6 +48,8 @@ class Lexicon:
         self._forms: dict[str, int] = defaultdict(int)
         self._lemmas: dict[str, int] = defaultdict(int)
         self._phrases: dict[tuple[str, ...], int] = defaultdict(int)
+        self._cues: set[str] = set()
+        self.stop_phrases: list[tuple[str, ...]] = []
         for language in (russian, english):
             for table, source in ((self._forms, language.FORMS), (self._lemmas, language.LEMMAS)):
                 for traits, entries in source.items():
@@ -68,6 +71,9 @@ class Lexicon:
     def _learn(self, table: dict[str, int], words: list[str], traits: int) -> None:
         if len(words) == 1:
             table[fold(words[0])] |= traits
+        elif traits == t.STOP and words:
+            self.stop_phrases.append(tuple(map(fold, words)))
+            self._cues.add(fold(max(words, key=len)))
         else:
             self._phrases[tuple(map(fold, words))] |= traits
 
@@ -92,7 +98,7 @@ class Lexicon:
                 end = start + len(found)
                 long_words = sum(word.long_words for word in words[start:end])
                 joined += words[done:start]
-                traits = self._phrases[found] | words[start].traits & t.CYRILLIC
+                traits = self._phrases[found] | traits_of(words[start:end]) & _KEPT_IN_PHRASES
                 joined.append(Word(" ".join(found), traits, long_words))
                 done = end
         return joined + words[done:] if done else words
@@ -118,6 +124,8 @@ class Lexicon:
             traits = t.LAUGHTER
         elif _IDENTIFIER.match(token):
             traits |= t.TECHNICAL
+        if text in self._cues:
+            traits |= t.STOP_CUE
         is_long = sum(map(str.isalpha, text)) >= 3
         return Word(text, traits, int(is_long), (text,) in self._phrase_starts)
 

@@ -86,7 +86,10 @@ DISMISSAL = _bit()
 TEASE = _bit()
 CEASE = _bit()
 QUARREL = _bit()
+HUSH = _bit()
+PADDING = _bit()  # May stand inside an order to stop: "damn", «немного».
 STOP = _bit()
+STOP_CUE = _bit()  # The longest word of a stop phrase: without it, none is looked for.
 
 BREAK = PAUSE | FULL_STOP | QUERY
 SHAPE = CAPITAL | CYRILLIC | FOREIGN
