@@ -108,6 +108,15 @@ class ChainEvidence(Finding, frozen=True, tag="reply_chain"):
     setting: str
     opened_ms: int
     lifts_ms: int
+    wasted: int = 0
+
+    @property
+    def has_spent_its_generations(self) -> bool:
+        return self.used + self.wasted >= 2 * self.limit
+
+    @property
+    def is_full(self) -> bool:
+        return self.used >= self.limit or self.has_spent_its_generations
 
 
 class CooldownEvidence(Finding, frozen=True, tag="cooldown"):

@@ -61,6 +61,7 @@ class Chain(Value, frozen=True):
     opened_ms: int = 0
     closes_ms: int = 0
     used: int = 0
+    wasted: int = 0  # Generations that hold no slot: given back, or written again.
 
 
 class Legacy(Value, frozen=True):

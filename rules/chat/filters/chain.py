@@ -9,9 +9,7 @@ from reticent.events.policy import ReplyChain
 from reticent.events.terms import Priority
 
 
-def take_slot(
-    limits: ReplyChain, chain: Chain, claim: Claim, private: bool
-) -> tuple[SlotTaken | None, ChainEvidence]:
+def standing(limits: ReplyChain, chain: Chain, claim: Claim, private: bool) -> ChainEvidence:
     if claim.at_ms >= chain.closes_ms:
         chain = Chain(claim.at_ms, claim.at_ms + round(limits.window * 1000))
     if private:
@@ -20,10 +18,16 @@ def take_slot(
         setting, limit = "high", limits.high
     else:
         setting, limit = "low_medium", limits.low_medium
-    evidence = ChainEvidence(chain.used, limit, setting, chain.opened_ms, chain.closes_ms)
-    if chain.used >= limit:
+    return ChainEvidence(chain.used, limit, setting, chain.opened_ms, chain.closes_ms, chain.wasted)
+
+
+def take_slot(
+    limits: ReplyChain, chain: Chain, claim: Claim, private: bool
+) -> tuple[SlotTaken | None, ChainEvidence]:
+    evidence = standing(limits, chain, claim, private)
+    if evidence.is_full:
         return None, evidence
-    return SlotTaken(claim.at_ms, claim.id, claim.sender, chain.closes_ms), evidence
+    return SlotTaken(claim.at_ms, claim.id, claim.sender, evidence.lifts_ms), evidence
 
 
 def return_slot(chain: Chain, claim: Claim, now_ms: int) -> SlotReturned | None:
@@ -37,7 +41,7 @@ def evolve(chains: dict[int, Chain], event: SenderEvent) -> None:
     held = chains.get(event.sender)
     if isinstance(event, SlotReturned):
         if held is not None:
-            chains[event.sender] = replace(held, used=held.used - 1)
+            chains[event.sender] = replace(held, used=held.used - 1, wasted=held.wasted + 1)
     elif held is not None and event.closes_ms == held.closes_ms:
         chains[event.sender] = replace(held, used=held.used + 1)
     else:

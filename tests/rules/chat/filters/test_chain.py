@@ -2,10 +2,12 @@ from collections import Counter
 
 import pytest
 
+from reticent.actors.messages import Withdraw
 from reticent.actors.ports import SendError
+from reticent.events.base import chat_stream
 from reticent.models.fallback import ModelError
 from reticent.models.prompt import DECLINE
-from tests.support.bot import ASK, HANG
+from tests.support.bot import ASK, GROUP, HANG, NO_DELAY
 
 ROOM = "кто знает, где купить зонт?"
 
@@ -120,3 +122,28 @@ async def test_why_explains_a_full_chain(bot):
         "reply-chain   refused: 6 of 6 in 21:03:10–21:08:10 (reply_chain.high)",
         "free again at 21:08:10",
     ]
+
+
+@pytest.mark.parametrize("trick", ["delete", "edit", "unwritable"])
+async def test_slots_that_come_back_buy_at_most_twice_the_limit_of_generations(bot, trick):
+    await bot.restart(NO_DELAY + "[cooldown]\nseconds = 0")
+    bot.wire.down = SendError("Forbidden", permanent=True) if trick == "unwritable" else None
+    for n in range(20):
+        if n == 8:
+            await bot.restart(crash=True)
+        if trick == "edit":
+            bot.model.script.append(ModelError("HTTP 500"))
+            reason = await bot.say(f"{ASK} {n}", id=1, edited=n > 0)
+        elif trick == "delete":
+            bot.model.script.append(HANG)
+            reason = await bot.say()
+            await bot.system.call(chat_stream(GROUP), Withdraw([bot.last_id]))
+        else:
+            reason = await bot.say()
+        await bot.wait(1)
+
+    assert (len(bot.model.prompts), reason) == (12, "reply_chain_cooldown")
+    assert "12 of 12 generations begun" in await bot.why()
+    assert await bot.say(sender=2, id=99) == "reply"
+    await bot.wait(300)
+    assert await bot.say(id=100) == "reply"
