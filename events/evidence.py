@@ -70,6 +70,8 @@ class StopEvidence(Finding, frozen=True, tag="stop"):
 
 class MergeEvidence(Finding, frozen=True, tag="merge"):
     into: int
+    settles_ms: int = 0  # Set if the model will read it, and does not begin before then.
+    rewrites: bool = False  # The reply had been begun, and is written again.
 
 
 class AddressEvidence(Finding, frozen=True, tag="addressing"):

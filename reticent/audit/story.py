@@ -48,8 +48,8 @@ class Story(Struct, frozen=True):
 
     @property
     def reply_text(self) -> str | None:
-        written = (s for s in self.steps if isinstance(s.event, ReplyDrafted | ReplySent))
-        return next((step.words.text for step in written if step.words), None)
+        written = [s for s in self.steps if isinstance(s.event, ReplyDrafted | ReplySent)]
+        return next((step.words.text for step in reversed(written) if step.words), None)
 
     @property
     def outcome(self) -> Outcome:

@@ -16,6 +16,8 @@ class Waiting(Struct, omit_defaults=True):
     claim: Claim
     parts: list[int]  # The versions of the messages that it answers.
     last_part_ms: int
+    last_part_chars: int = 0
+    settles_ms: int = 0
     not_before_ms: int = 0
     verb: Verb | None = None
     draft: int = 0  # The version that holds its text.

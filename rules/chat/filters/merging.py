@@ -1,34 +1,104 @@
 """Several messages that are one question share one reply."""
 
-from reticent.events.evidence import (
-    MergeEvidence,
-    Reason,
-)
-from reticent.events.terms import Addressed
+from msgspec.structs import replace
+
+from reticent.events.chat import Decided
+from reticent.events.evidence import MergeEvidence, Reason
+from reticent.events.policy import Merge
+from reticent.events.terms import REQUESTS, Addressed, Length
 from reticent.rules.chat.case import Case, Verdict
+from reticent.rules.chat.filters import chain
 from reticent.rules.chat.filters.addressing import direct_address, is_for_someone_else
+from reticent.rules.chat.state import ChatState
+from reticent.rules.chat.waiting import Waiting
 
 MAX_BURST_MS = 60_000  # A burst holds up the chat's queue, so it cannot go on for ever.
 MAX_BURST_PARTS = 100
+SETTLE_MS = 1_000  # After a part, so that those right behind it cost no generation each.
+# Clients cut a paste between 2,048 and 4,096 units, and send the parts at once.
+_SPLIT_CHARS, _SPLIT_GAP_MS = 2_000, 3_000
 
 
 def merging(case: Case) -> Verdict | None:
-    heard = case.heard
+    heard, replies = case.heard, case.state.replies
     if heard.album is not None and (into := case.state.albums.get(heard.album)) is not None:
-        return Verdict(Reason.MERGED, MergeEvidence(into)) if into != case.id else None
-    gap_ms = case.settings.merge.seconds * 1000
-    if not gap_ms:
-        return None
-    if direct_address(case) is Addressed.NONE and is_for_someone_else(case.reading, case.context):
-        return None
-    for waiting in case.state.replies.values():
-        claim = waiting.claim
-        if (
-            (claim.sender, claim.topic) == (heard.sender, heard.topic)
-            and case.at_ms - waiting.last_part_ms <= gap_ms
-            and case.at_ms - claim.at_ms <= MAX_BURST_MS
-            and len(waiting.parts) < MAX_BURST_PARTS
-            and not waiting.draft
-        ):
-            return Verdict(Reason.MERGED, MergeEvidence(claim.id))
+        if into == case.id:
+            return None
+        if into in replies and _has_room(case, replies[into]):
+            return _join(case, replies[into])
+        return Verdict(Reason.MERGED, MergeEvidence(into))
+    for waiting in reversed(replies.values()):
+        is_theirs = waiting.claim.sender == heard.sender and waiting.claim.topic == heard.topic
+        if is_theirs and _has_room(case, waiting) and _continues(case, waiting):
+            return _join(case, waiting)
     return None
+
+
+def writable_ms(settings: Merge, waiting: Waiting) -> int:
+    """When no further part is expected, so that the reply may be written."""
+    gap_ms = round(settings.seconds * 1000)
+    return max(waiting.settles_ms, waiting.last_part_ms + gap_ms + 1 if gap_ms else 0)
+
+
+def evolve(state: ChatState, part: Decided, found: MergeEvidence, version: int) -> None:
+    waiting = state.replies.get(found.into)
+    if waiting is None:
+        return
+    waiting.parts.append(version)
+    waiting.last_part_ms, waiting.last_part_chars = part.at_ms, part.reading.chars
+    if not found.settles_ms:
+        return  # The reply stands as it is.
+    waiting.settles_ms, claim = found.settles_ms, waiting.claim
+    if part.reading.kind in REQUESTS and claim.length is not Length.DETAILED:
+        length = Length.DETAILED if part.reading.detailed else Length.NORMAL
+        waiting.claim = replace(claim, length=length)
+    if found.rewrites:
+        # A new value, by which the result of the writing under way is known to be outdated.
+        state.replies[found.into] = replace(waiting, draft=0)
+        held = state.chain_of(claim.sender)
+        state.chains[claim.sender] = replace(held, wasted=held.wasted + 1)
+
+
+def _has_room(case: Case, waiting: Waiting) -> bool:
+    may_be_shown = waiting.in_flight or waiting.maybe_shown or waiting.sent_ids
+    holds_the_queue = _is_next(case, waiting) and case.at_ms - waiting.claim.at_ms > MAX_BURST_MS
+    is_full = not 0 < len(waiting.parts) < MAX_BURST_PARTS  # It has none after a migration.
+    return not (may_be_shown or waiting.withdrawn or holds_the_queue or is_full)
+
+
+def _continues(case: Case, waiting: Waiting) -> bool:
+    gap_ms = case.at_ms - waiting.last_part_ms
+    if waiting.last_part_chars >= _SPLIT_CHARS and gap_ms <= _SPLIT_GAP_MS:
+        return True
+    has_address = direct_address(case) is not Addressed.NONE
+    # A forward is for nobody else: it is what the sender shows the bot.
+    is_for_another = is_for_someone_else(case.reading, case.context) and not case.heard.forwarded
+    if is_for_another and not has_address:
+        return False
+    burst_ms = case.settings.merge.seconds * 1000
+    if burst_ms and gap_ms <= burst_ms:
+        return True
+    # Once its turn has come, a caller may have sent the reply and not said so yet.
+    is_out_of_reach = waiting.claim.external and case.at_ms >= waiting.not_before_ms
+    return not (has_address or case.heard.edited or is_out_of_reach)
+
+
+def _join(case: Case, waiting: Waiting) -> Verdict:
+    claim, settings = waiting.claim, case.settings
+    is_due = _is_next(case, waiting) and case.at_ms >= writable_ms(settings.merge, waiting)
+    if not (is_due or waiting.draft):
+        return Verdict(Reason.MERGED, MergeEvidence(claim.id, case.at_ms + SETTLE_MS))
+    held = case.state.chain_of(claim.sender)
+    spent = chain.standing(
+        settings.reply_chain, held, replace(claim, at_ms=case.at_ms), case.private
+    ).has_spent_its_generations
+    adds_nothing = case.reading.courtesy and case.heard.medium is None
+    if spent or adds_nothing or case.at_ms >= held.closes_ms:
+        return Verdict(Reason.MERGED, MergeEvidence(claim.id))
+    return Verdict(Reason.MERGED, MergeEvidence(claim.id, case.at_ms + SETTLE_MS, rewrites=True))
+
+
+def _is_next(case: Case, waiting: Waiting) -> bool:
+    """Whether it heads the queue of the replies that this process writes."""
+    ours = (w for w in case.state.replies.values() if not w.claim.external)
+    return next(ours, None) is waiting

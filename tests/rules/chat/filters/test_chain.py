@@ -54,7 +54,10 @@ async def test_a_tumbling_window_admits_eleven_across_its_edge(bot):
 async def test_high_priority_shares_the_counter_and_never_resets_it(bot):
     await bot.restart("[gate]\nmode = 'normal'\n[intent]\nenabled = false")
 
-    decisions = [await bot.say(text) for text in [*[ROOM] * 5, ASK, ROOM, ASK, "/ask время"]]
+    decisions = []
+    for text in [*[ROOM] * 5, ASK, ROOM, ASK, "/ask время"]:
+        decisions.append(await bot.say(text))
+        await bot.wait(10)
 
     refused = [n for n, decision in enumerate(decisions) if decision != "reply"]
     assert refused == [4, 6, 8]
