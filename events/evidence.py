@@ -91,6 +91,8 @@ class ShareEvidence(Finding, frozen=True, tag="bot_share"):
     hard: bool
     exempt: bool = False
     lifts_ms: int | None = None
+    protected: int = 0  # Of this sender's replies past the hard limit, before this one.
+    protects_until_ms: int = 0  # Set when this one counts among them, until then.
 
 
 class BudgetEvidence(Finding, frozen=True, tag="budget"):

@@ -78,3 +78,4 @@ class Legacy(Value, frozen=True):
     replies_to_bots: int
     day_ends_ms: int
     replies_today: int
+    protected: tuple[tuple[int, int], ...] = ()

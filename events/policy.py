@@ -53,6 +53,7 @@ class BotShare(Section, frozen=True):
     soft: Count = 8
     hard: Count = 20
     max_age: Period = 3600
+    exempt_per_sender: Count = 3
 
 
 class ReplyChain(Section, frozen=True):

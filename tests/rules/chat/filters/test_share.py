@@ -2,7 +2,9 @@ from collections import Counter
 
 import pytest
 
-from tests.support.bot import ASK
+from reticent.actors.messages import Inherit
+from reticent.events.base import chat_stream
+from tests.support.bot import ASK, GROUP
 
 ROOM = "кто знает, где купить зонт?"
 
@@ -66,3 +68,21 @@ async def test_a_quiet_chat_is_not_locked_for_ever(bot):
     await bot.wait(3600)
 
     assert await bot.say() == "reply"
+
+
+async def test_a_sender_gets_only_three_protected_replies_past_the_hard_limit(bot):
+    await bot.restart("[bot_share]\nsoft = 0\nhard = 0")
+    ask, decisions = {"text": "а почему ты так решил?", "reply_to_bot": True}, []
+    for _ in range(5):
+        decisions.append(await bot.say(**ask))
+        await bot.wait(400)
+        await bot.restart(crash=True)
+
+    assert decisions == ["reply"] * 3 + ["bot_share_hard"] * 2
+    assert "the sender has had 3 past it" in await bot.why()
+    assert "free again at 22:00:00" in await bot.why()
+    assert [await bot.say(**ask, sender=2), await bot.say("/ask x")] == ["reply", "reply"]
+    await bot.system.call(chat_stream(GROUP - 1), Inherit(GROUP))
+    assert await bot.say(**ask, chat=GROUP - 1) == "bot_share_hard"
+    await bot.wait(1600)
+    assert await bot.say(**ask, chat=GROUP - 1) == "reply"
