@@ -58,6 +58,7 @@ class SlotReturned(MessageEvent, frozen=True, tag="slot_returned"):
 class Stopped(Event, frozen=True, tag="stopped"):
     by: int
     until_ms: int
+    arguers: tuple[int, ...] = ()  # Those whom the bot was answering.
 
 
 class ChatNamed(Event, frozen=True, tag="chat_named"):

@@ -66,6 +66,7 @@ class MuteEvidence(Finding, frozen=True, tag="mute"):
 class StopEvidence(Finding, frozen=True, tag="stop"):
     lifts_ms: int
     is_the_order: bool = False
+    was_arguing: bool = False
 
 
 class MergeEvidence(Finding, frozen=True, tag="merge"):

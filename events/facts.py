@@ -78,4 +78,5 @@ class Legacy(Value, frozen=True):
     replies_to_bots: int
     day_ends_ms: int
     replies_today: int
+    arguers: tuple[int, ...] = ()
     protected: tuple[tuple[int, int], ...] = ()

@@ -57,3 +57,21 @@ async def test_a_stop_counts_only_if_the_bot_has_been_talking(bot):
     await bot.wait(310)
 
     assert await bot.say("хватит спорить", sender=2) == "not_addressed"
+
+
+async def test_those_whom_the_bot_was_answering_are_held_to_technical_requests(bot):
+    taunt = {"text": "ну и почему ты замолчал?", "reply_to_bot": True}
+    await bot.say(**ARGUE)
+    await bot.say(**ARGUE, sender=2)
+    await bot.wait(30)
+    await bot.say("хватит спорить", sender=2)
+    await bot.restart(crash=True)
+
+    assert await bot.say(**taunt) == "human_stop"
+    assert "was arguing" in await bot.why()
+    assert [await bot.say(**taunt, sender=who) for who in (2, 3)] == ["reply", "reply"]
+    assert await bot.say("как проверить логи nginx?", reply_to_bot=True) == "reply"
+    assert await bot.say("хватит спорить") == "human_stop"
+    assert await bot.say(**taunt) == "human_stop"
+    await bot.wait(601)
+    assert await bot.say(**taunt) == "reply"
