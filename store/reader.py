@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
@@ -10,16 +11,15 @@ from typing import Any
 import aiosqlite
 import msgspec
 
-from reticent.events.base import Words
+from reticent.events.base import SYSTEM_STREAM, Words
 from reticent.events.errors import StoreError
 from reticent.events.system import AnyEvent
-from reticent.store.format import format_of, naming_the_store
+from reticent.events.upgrade import DECODER, TooNew, read_event, read_words
+from reticent.store.format import beside, format_of, naming_the_store
 from reticent.store.index import TextIndex
 from reticent.store.journal import checksum
 
 PAGE = 2_000
-_EVENT = msgspec.json.Decoder(AnyEvent)
-_WORDS = msgspec.json.Decoder(Words)
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError)
 _SELECT = """
     SELECT position, stream, version, CAST(payload AS BLOB), CAST(body AS BLOB)
@@ -108,8 +108,8 @@ class Reader:
             if count == PAGE:
                 ahead = asyncio.ensure_future(self.rows(_PAYLOADS, stream, newest))
                 await asyncio.sleep(0)
-            try:
-                events = _EVENT.decode_lines(payloads)
+            try:  # Policies need upgrading, so their stream always goes the slow way.
+                events = [] if stream == SYSTEM_STREAM else DECODER.decode_lines(payloads)
             except _UNREADABLE:
                 events = []
             if len(events) != count or newest != after + count:
@@ -147,7 +147,7 @@ class Reader:
         return {stored.version: stored.words for stored in found if stored.words is not None}
 
     async def _one_by_one(self, stream: str, after: int) -> list[Any]:
-        """The slow way through a page, which can name the damaged position."""
+        """The slow way through a page, which upgrades, repairs, or names the damaged position."""
         page = await self.select(
             f"stream = ? AND version > ? ORDER BY version LIMIT {PAGE}", stream, after
         )
@@ -160,13 +160,24 @@ class Reader:
         self, position: int, stream: str, version: int, payload: bytes, body: bytes | None
     ) -> Stored:
         try:
-            words = None if body is None else _WORDS.decode(body)
-            return Stored(position, stream, version, _EVENT.decode(payload), words)
+            event = read_event(payload)
+            words = None if body is None else read_words(body, event)
+            return Stored(position, stream, version, event, words)
+        except TooNew as error:
+            raise StoreError(
+                f"{self.path}: a newer release wrote position {position} ({error}); "
+                "upgrade Reticent"
+            ) from None
         except _UNREADABLE as error:
             raise self._damaged(position, str(error)) from None
 
     def _damaged(self, position: int, cause: str) -> StoreError:
         return StoreError(f"{self.path}: the log is damaged at position {position}: {cause}")
+
+
+def _is_archived(path: Path) -> bool:
+    """Closed, and where SQLite could not make the two files that it reads a WAL store through."""
+    return not (os.access(path.resolve().parent, os.W_OK) or beside(path, "-wal").exists())
 
 
 @asynccontextmanager
@@ -175,7 +186,7 @@ async def open_reader(path: Path) -> AsyncIterator[Reader]:
         raise StoreError(f"{path}: there is no store here")
     async with AsyncExitStack() as stack:
         with naming_the_store(path):
-            uri = f"{path.resolve().as_uri()}?mode=ro"
+            uri = f"{path.resolve().as_uri()}?mode=ro{'&immutable=1' if _is_archived(path) else ''}"
             db = await stack.enter_async_context(aiosqlite.connect(uri, uri=True))
             if not await format_of(db, path):
                 raise StoreError(f"{path}: the store is empty")

@@ -3,7 +3,8 @@
 The files in tests/fixtures are never regenerated. Each `format-1-KIND.db` was written by commit
 f956c6f: `simulate` by that command, `serve` through `Reticent`, and `run` through
 `tests.support.bot`, the last two on a virtual clock. The `.json.gz` beside each maps command
-lines to what that commit printed for them.
+lines to what that commit printed for them. `format-1-wrong-types.db` was written by calling that
+commit's `Reticent` with values of the wrong type, a chat for each; that commit cannot open it.
 """
 
 import gzip
