@@ -1,12 +1,16 @@
+from contextlib import chdir
+
 import pytest
 
-from tests.support.cli import json_lines, output, write_config, write_lines
+from tests.support.cli import write_config, write_lines
+from tests.support.commands import json_lines, output
 
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    return folder / "demo.db", output("demo", cwd=folder)
+    with chdir(folder):
+        return folder / "demo.db", output("demo")
 
 
 @pytest.fixture

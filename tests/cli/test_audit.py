@@ -5,12 +5,8 @@ import subprocess
 import pytest
 
 from tests.support.bot import ASK, GROUP, START
-from tests.support.cli import (
-    COMMAND,
-    json_lines,
-    output,
-    refusal,
-)
+from tests.support.cli import COMMAND
+from tests.support.commands import json_lines, output, refusal
 
 ROW = {"chat": GROUP, "id": 1, "at": START, "sender": 1, "text": ASK}
 

@@ -3,14 +3,10 @@ from contextlib import closing
 
 import pytest
 
+from tests.support import cli as process
 from tests.support.bot import ASK, GROUP, START
-from tests.support.cli import (
-    conversation,
-    json_lines,
-    output,
-    reticent,
-    write_lines,
-)
+from tests.support.cli import conversation, write_lines
+from tests.support.commands import json_lines, reticent
 
 ROW = {"chat": GROUP, "id": 1, "at": START, "sender": 1, "text": ASK}
 
@@ -31,7 +27,7 @@ def test_simulate_keeps_each_chats_id_time_and_order(tmp_path, simulate):
 def test_simulate_with_no_store_leaves_no_file(tmp_path):
     feed = write_lines(tmp_path / "in.jsonl", [ROW | {"text": "/ask время"}, ROW | {"id": 2}])
 
-    summary = output("simulate", feed, cwd=tmp_path, env={"TMPDIR": str(tmp_path)})
+    summary = process.output("simulate", feed, cwd=tmp_path, env={"TMPDIR": str(tmp_path)})
 
     assert list(tmp_path.iterdir()) == [feed]
     assert "33.3%" in summary
