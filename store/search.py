@@ -27,6 +27,10 @@ class Query:
     text: str | None = None
     reason: str | None = None  # "reply" matches the decisions that reserved one.
 
+    def spans(self, at_ms: int) -> bool:
+        is_early = self.since_ms is not None and at_ms < self.since_ms
+        return not is_early and (self.until_ms is None or at_ms <= self.until_ms)
+
 
 async def newest(
     reader: Reader, query: Query, limit: int, before: int | None = None
@@ -47,12 +51,34 @@ async def following(
         async for page in reader.scan(after, until):  # Which also notices a missing event.
             yield page
         return
+    period, moments = _conditions(Query(since_ms=query.since_ms, until_ms=query.until_ms))
+    if moments and until - after > 10 * PAGE:
+        ((first, last),) = await reader.rows(
+            f"SELECT min(position), max(position) FROM events WHERE {period}", *moments
+        )
+        after, until = max(after, (first or 1) - 1), min(until, last or 0)
     # The `+` keeps SQLite off the stream's index, which would mean sorting it for every page.
-    where, parameters = _conditions(query, stream_column="+stream")
+    where, parameters = _conditions(query, stream_column="+stream", time_column="+events.at_ms")
     where += f" AND position > ? AND position <= ? ORDER BY position LIMIT {PAGE}"
     while page := await reader.select(where, *parameters, after, until):
         yield page
         after = page[-1].position
+
+
+async def between_versions(
+    reader: Reader, query: Query, first: int, last: int
+) -> AsyncIterator[list[Stored]]:
+    """The matches in a stretch of the query's stream, oldest first, in pages."""
+    where, parameters = _conditions(query, time_column="+events.at_ms")
+    where += f" AND version BETWEEN ? AND ? ORDER BY version LIMIT {PAGE}"
+    while page := await reader.select(where, *parameters, first, last):
+        yield page
+        first = page[-1].version + 1
+
+
+async def at_positions(reader: Reader, positions: Sequence[int]) -> list[Stored]:
+    where = "position IN (SELECT value FROM json_each(?)) ORDER BY position"
+    return await reader.select(where, json.dumps(positions)) if positions else []
 
 
 async def about_all(reader: Reader, stream: str, subjects: Sequence[int]) -> list[Stored]:
@@ -83,7 +109,20 @@ async def title_of(reader: Reader, stream: str) -> Stored | None:
     return next(reversed(found or await reader.at_versions(stream, [named or 0])), None)
 
 
-def _conditions(query: Query, stream_column: str = "stream") -> tuple[str, list[object]]:
+async def titles(reader: Reader) -> dict[str, Stored]:
+    """The event that last named each chat, by stream."""
+    return {
+        stored.stream: stored
+        for stored in await reader.select(
+            "position IN (SELECT max(position) FROM events WHERE type = 'chat_named'"
+            " GROUP BY stream)"
+        )
+    }
+
+
+def _conditions(
+    query: Query, stream_column: str = "stream", time_column: str = "events.at_ms"
+) -> tuple[str, list[object]]:
     """Payloads hold no text, so a plain search in them finds only the field that it names."""
     types = json.dumps(query.types) if query.types else None
     tests: list[tuple[str, object]] = [
@@ -91,8 +130,8 @@ def _conditions(query: Query, stream_column: str = "stream") -> tuple[str, list[
         ("type IN (SELECT value FROM json_each(?))", types),
         ("subject = ?", query.subject),
         ("json_extract(body, '$.key') = ?", query.key),
-        ("events.at_ms >= ?", query.since_ms),
-        ("events.at_ms <= ?", query.until_ms),
+        (f"{time_column} >= ?", query.since_ms),
+        (f"{time_column} <= ?", query.until_ms),
         ("instr(payload, ?)", None if query.sender is None else f'"sender":{query.sender},'),
     ]
     if query.reason == "reply":

@@ -8,7 +8,7 @@ from reticent.events.base import CHAT, chat_stream, stream_key
 from reticent.events.errors import InputError
 from reticent.events.inputs import CHANNEL_BASE
 from reticent.store.reader import Reader
-from reticent.store.search import Query, newest, title_of
+from reticent.store.search import Query, newest, title_of, titles
 
 _LINK_PATH = re.compile(r"/(?:c/(\d{1,15})|(?:s/)?(\w+))(?:/\d+)?/(\d{1,15})/?")
 _HOSTS = ("t.me", "www.t.me", "telegram.me", "telegram.dog")
@@ -50,3 +50,9 @@ async def search(
 async def chat_title(reader: Reader, chat: int) -> str | None:
     named = await title_of(reader, chat_stream(chat))
     return named.words.title if named and named.words else None
+
+
+async def chat_titles(reader: Reader) -> dict[int, str | None]:
+    """Every chat of the store."""
+    named = {stream: s.words.title for stream, s in (await titles(reader)).items() if s.words}
+    return {int(stream_key(head.name)): named.get(head.name) for head in await reader.streams(CHAT)}

@@ -1,0 +1,148 @@
+"""Sums the log by stream and local day, and keeps those sums so that nobody reads it twice."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from zlib import crc32
+
+import msgspec
+
+from reticent.audit.policies import last_policy
+from reticent.audit.story import Story, stories_of
+from reticent.audit.totals import EDITION, Totals
+from reticent.events.base import chat_stream
+from reticent.events.chat import Decided
+from reticent.events.errors import ReticentError
+from reticent.rules.calendar import local
+from reticent.store.database import Store
+from reticent.store.reader import Reader, Stored
+from reticent.store.search import at_positions
+from reticent.store.totals import Bookmark, Row, Table, days_named
+
+WORTH_SUMMING = 1_000  # Fewer events than this are quick to read whenever they are wanted.
+_STEP = 500  # Events at a time, so that a decision never waits long behind them.
+_SAVE_EVERY = 20_000
+_POLL_SECONDS = 10
+_SUMS = msgspec.json.Decoder(Totals)
+
+log = logging.getLogger(__name__)
+
+
+class Day(msgspec.Struct):
+    """One stream's local day."""
+
+    first_version: int
+    last_version: int
+    first_ms: int
+    last_ms: int
+    totals: Totals
+
+    def stretch(self, version: int, at_ms: int) -> None:
+        if version > self.last_version:
+            self.last_version = version
+        elif version < self.first_version:
+            self.first_version = version
+        if at_ms > self.last_ms:
+            self.last_ms = at_ms
+        elif at_ms < self.first_ms:
+            self.first_ms = at_ms
+
+
+class Days(dict[tuple[str, str], Day]):
+    """By stream and date."""
+
+    def __init__(self, timezone: str) -> None:
+        self.timezone = timezone
+
+    def take(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            totals = _SUMS.decode(row.sums)
+            if day := self.get((row.stream, row.day)):
+                day.stretch(row.first_version, row.first_ms)
+                day.stretch(row.last_version, row.last_ms)
+                day.totals.merge(totals)
+            else:
+                self[row.stream, row.day] = Day(
+                    row.first_version, row.last_version, row.first_ms, row.last_ms, totals
+                )
+
+    def rows(self) -> list[Row]:
+        return [
+            Row(*key, d.first_version, d.last_version, d.first_ms, d.last_ms, _encode(d.totals))
+            for key, d in self.items()
+        ]
+
+    async def read(
+        self, reader: Reader, page: Sequence[Stored], *, ended_only: bool = False
+    ) -> list[int]:
+        """Count these events. Returns the positions of the decisions that `ended_only` left out."""
+        decisions, left_out = [], []
+        for stored in page:
+            if type(stored.event) is Decided:
+                decisions.append(stored)
+            else:
+                self._day(stored.stream, stored.version, stored.event.at_ms).note(stored.event)
+        for stored, story in zip(decisions, await stories_of(reader, decisions), strict=True):
+            totals = self._day(chat_stream(story.chat), story.version, story.decided.at_ms)
+            if ended_only and not _has_ended(story):
+                left_out.append(stored.position)
+            else:
+                totals.count(story)
+        return left_out
+
+    def _day(self, stream: str, version: int, at_ms: int) -> Totals:
+        key = (stream, _date(at_ms // 60_000, self.timezone))
+        if (day := self.get(key)) is None:
+            day = self[key] = Day(version, version, at_ms, at_ms, Totals())
+        day.stretch(version, at_ms)
+        return day.totals
+
+
+def edition(timezone: str) -> str:
+    return f"{EDITION} {crc32(' '.join(Totals.__struct_fields__).encode())} {timezone}"
+
+
+async def sum_up(table: Table, is_wanted: Callable[[], bool] = lambda: True) -> None:
+    """Bring the table up to the end of the log, or as far as it gets while that `is_wanted`."""
+    reader = table.reader
+    timezone, (end, _) = (await last_policy(reader)).timezone, await reader.last()
+    bookmark, _ = await days_named(reader, edition(timezone))
+    if end - bookmark.position < WORTH_SUMMING:
+        return
+    if not bookmark.position:
+        await table.clear()
+    while bookmark.position < end and is_wanted():
+        days, position = Days(timezone), bookmark.position
+        still_open = await days.read(
+            reader, await at_positions(reader, bookmark.open), ended_only=True
+        )
+        while position < min(end, bookmark.position + _SAVE_EVERY) and is_wanted():
+            async for page in reader.scan(position, position := min(end, position + _STEP)):
+                still_open += await days.read(reader, page, ended_only=True)
+        days.take((await days_named(reader, bookmark.edition, days))[1])
+        bookmark = Bookmark(bookmark.edition, position, tuple(still_open))
+        await table.save(bookmark, days.rows())
+
+
+async def keep_summing(store: Store) -> None:
+    """For a process that writes. It gives way whenever a decision is on its way to the disk."""
+    while True:
+        try:
+            await sum_up(Table.of(store), lambda: not store.journal.backlog)
+        except ReticentError as error:
+            log.warning("the totals will be summed later: %s", error)
+        await asyncio.sleep(_POLL_SECONDS)
+
+
+def _has_ended(story: Story) -> bool:
+    return story.decided.reason is not None or story.end is not None
+
+
+def _encode(totals: Totals) -> str:
+    return msgspec.json.encode(totals).decode()
+
+
+@lru_cache(4096)
+def _date(minute: int, timezone: str) -> str:
+    return local(minute * 60_000, timezone).date().isoformat()

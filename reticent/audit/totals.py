@@ -1,0 +1,166 @@
+"""What is counted, and how. Every number in `stats`, the dashboard and a summary starts here."""
+
+from collections import Counter
+from typing import Any
+
+from msgspec import Struct, field
+
+from reticent.audit.story import Story
+from reticent.events.chat import BotSpoke
+from reticent.events.digest import LetterDelivered, NotificationAccepted
+from reticent.events.evidence import Reason, ShareEvidence
+from reticent.events.reply import ModelTried, ReplySent
+from reticent.events.terms import REQUESTS, Addressed, Target
+from reticent.rules.chat.case import is_private
+
+EDITION = 1  # Raise it when a field's meaning changes, and the stored sums are made again.
+_NOT_A_PERSON_LEFT_WAITING = (Reason.MERGED, Reason.CONTROL, Reason.CHAT_NOT_ALLOWED)
+
+
+class Spend(Struct, frozen=True, array_like=True, gc=False):
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost: float = 0
+
+    def __add__(self, other: "Spend") -> "Spend":
+        return Spend(
+            self.calls + other.calls,
+            self.prompt_tokens + other.prompt_tokens,
+            self.completion_tokens + other.completion_tokens,
+            self.cost + other.cost,
+        )
+
+
+_NOTHING = Spend()
+
+
+class Totals(Struct, omit_defaults=True):
+    messages: int = 0
+    replies: int = 0
+    human_messages: int = 0
+    bot_messages: int = 0
+    exempt: int = 0
+    direct_requests: int = 0
+    unanswered: int = 0
+    fallbacks: int = 0
+    notifications_in: int = 0
+    messages_out: int = 0
+    reasons: dict[str, int] = field(default_factory=dict)
+    delays: dict[int, int] = field(default_factory=dict)  # By tenths of a second.
+    models: dict[str, Spend] = field(default_factory=dict)
+
+    @property
+    def share(self) -> float:
+        """The bot's part of all that was said by it and by people."""
+        return self.bot_messages / max(1, self.bot_messages + self.human_messages)
+
+    @property
+    def silences(self) -> Counter[str]:
+        return Counter(self.reasons)
+
+    @property
+    def spend(self) -> Spend:
+        return sum(self.models.values(), _NOTHING)
+
+    @property
+    def prompt_tokens(self) -> int:
+        return self.spend.prompt_tokens
+
+    @property
+    def completion_tokens(self) -> int:
+        return self.spend.completion_tokens
+
+    @property
+    def cost(self) -> float:
+        return self.spend.cost
+
+    def add(self, story: Story) -> None:
+        """A decision with all its steps, for those who go by stories alone."""
+        self.count(story)
+        for step in story.steps:
+            if not isinstance(step.event, BotSpoke):
+                self.note(step.event)
+
+    def count(self, story: Story) -> None:
+        """A decision and how it ended."""
+        decided, reason = story.decided, story.outcome.reason
+        self.messages += 1
+        self.human_messages += not (decided.heard.is_bot or decided.heard.edited)
+        if reason is not None:
+            self.reasons[reason] = self.reasons.get(reason, 0) + 1
+        if _is_direct_request(story) and reason not in _NOT_A_PERSON_LEFT_WAITING:
+            self.direct_requests += 1
+            self.unanswered += reason is not None
+        if not story.steps:
+            return
+        self.fallbacks += sum(isinstance(step.event, ModelTried) for step in story.steps) > 1
+        if isinstance(end := story.end, ReplySent):
+            self.replies += 1
+            self.bot_messages += not end.shadow
+            self.exempt += any(isinstance(f, ShareEvidence) and f.exempt for f in decided.evidence)
+            tenths = round(round((end.at_ms - decided.at_ms) / 1000, 1) * 10)
+            self.delays[tenths] = self.delays.get(tenths, 0) + 1
+
+    def note(self, event: object) -> None:
+        """An event that counts by itself, whatever becomes of any decision."""
+        match event:
+            case ModelTried():
+                spend = Spend(1, event.prompt_tokens, event.completion_tokens)
+                self.models[event.model] = self.models.get(event.model, _NOTHING) + spend
+            case BotSpoke(counts=True):
+                self.bot_messages += 1
+            case NotificationAccepted():
+                self.notifications_in += 1
+            case LetterDelivered():
+                self.messages_out += 1
+
+    def merge(self, other: "Totals") -> None:
+        for name in self.__struct_fields__:
+            if not (more := getattr(other, name)):
+                continue
+            mine = getattr(self, name)
+            if type(more) is dict:
+                for key, amount in more.items():
+                    mine[key] = mine[key] + amount if key in mine else amount
+            else:
+                setattr(self, name, mine + more)
+
+    def delay(self, quantile: float) -> float | None:
+        left = quantile * sum(self.delays.values())
+        for tenths, count in sorted(self.delays.items()):
+            if (left := left - count) <= 0:
+                return tenths / 10
+        return None
+
+    def as_data(self) -> dict[str, Any]:
+        spend = self.spend
+        return {
+            "messages": self.messages,
+            "replies": self.replies,
+            "share": round(self.share, 4),
+            "exempt_replies": self.exempt,
+            "silences": dict(self.silences.most_common()),
+            "direct_requests": self.direct_requests,
+            "unanswered_direct_requests": self.unanswered,
+            "median_delay": self.delay(0.5),
+            "p95_delay": self.delay(0.95),
+            "fallbacks": self.fallbacks,
+            "prompt_tokens": spend.prompt_tokens,
+            "completion_tokens": spend.completion_tokens,
+        }
+
+
+def is_unanswered(story: Story) -> bool:
+    reason = story.outcome.reason
+    return bool(reason) and reason not in _NOT_A_PERSON_LEFT_WAITING and _is_direct_request(story)
+
+
+def _is_direct_request(story: Story) -> bool:
+    """From the reading, so that it counts even when an earlier check refused it."""
+    decided = story.decided
+    call = decided.reading.call
+    if decided.heard.is_bot or not (call is Addressed.COMMAND or decided.reading.kind in REQUESTS):
+        return False
+    is_called = call is not Addressed.NONE or decided.context.replies is Target.BOT
+    return is_called or is_private(story.chat, decided.heard)

@@ -1,0 +1,116 @@
+"""The table of daily sums. Like a snapshot it is a cache: the log alone gives the same numbers."""
+
+import json
+from collections.abc import Iterable
+
+import msgspec
+
+from reticent.store.database import Store
+from reticent.store.format import naming_the_store
+from reticent.store.reader import Reader
+
+_EARLIEST, _LATEST = -(2**62), 2**62
+# The row with no stream is the bookmark. One statement reads or writes it with the days,
+# so the two always agree.
+_READ = """
+    SELECT * FROM totals WHERE stream = ''
+    UNION ALL SELECT * FROM totals WHERE stream != '' AND {}
+"""
+_WRITE = f"""
+    REPLACE INTO totals
+    SELECT {", ".join(f"json_extract(value, '$[{column}]')" for column in range(7))}
+    FROM json_each(?)
+"""
+
+
+class Row(msgspec.Struct, array_like=True, gc=False):
+    """One stream's local day: the stretch of the log that it covers, and its sums as JSON."""
+
+    stream: str
+    day: str
+    first_version: int
+    last_version: int
+    first_ms: int
+    last_ms: int
+    sums: str
+
+
+class Bookmark(msgspec.Struct, frozen=True):
+    """How far the sums reach."""
+
+    edition: str  # What was counted, and in which zone's days. Sums of another are not used.
+    position: int = 0
+    open: tuple[int, ...] = ()  # Decisions before it that had not ended, and are in no sum yet.
+
+
+async def days_between(
+    reader: Reader, edition: str, stream: str | None, since_ms: int | None, until_ms: int | None
+) -> tuple[Bookmark, list[Row]]:
+    """The days that touch a period."""
+    period = (
+        _EARLIEST if since_ms is None else since_ms,
+        _LATEST if until_ms is None else until_ms,
+    )
+    if stream is None:
+        return await _read(reader, edition, "last_ms >= ? AND first_ms <= ?", *period)
+    where = "stream = ? AND +last_ms >= ? AND first_ms <= ?"
+    return await _read(reader, edition, where, stream, *period)
+
+
+async def days_named(
+    reader: Reader, edition: str, keys: Iterable[tuple[str, str]] = ()
+) -> tuple[Bookmark, list[Row]]:
+    where = """(stream, day) IN (
+        SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?)
+    )"""
+    return await _read(reader, edition, where, json.dumps(list(keys)))
+
+
+async def _read(
+    reader: Reader, edition: str, where: str, *parameters: object
+) -> tuple[Bookmark, list[Row]]:
+    if await reader.rows("SELECT 1 FROM pragma_table_info('totals') LIMIT 1"):
+        rows = [Row(*row) for row in await reader.rows(_READ.format(where), *parameters)]
+        if rows and not rows[0].stream and rows[0].day == edition:
+            return msgspec.json.decode(rows[0].sums, type=Bookmark), rows[1:]
+    return Bookmark(edition), []
+
+
+class Table:
+    """Where sums are kept: in the store for its writer, and otherwise in the reader's memory."""
+
+    def __init__(self, reader: Reader, store: Store | None) -> None:
+        self.reader, self._store = reader, store
+
+    @classmethod
+    def of(cls, store: Store) -> "Table":
+        return cls(store.reader, store)
+
+    @classmethod
+    async def in_memory(cls, reader: Reader) -> "Table":
+        """A copy that hides the store's own from this connection, and leaves the file alone."""
+        await reader.rows("PRAGMA temp_store = MEMORY")
+        await reader.rows(
+            "CREATE TEMP TABLE totals (stream TEXT, day TEXT, first_version, last_version,"
+            " first_ms, last_ms, sums, PRIMARY KEY (stream, day)) WITHOUT ROWID"
+        )
+        table = cls(reader, None)
+        if await reader.rows("SELECT 1 FROM main.sqlite_master WHERE name = 'totals'"):
+            await table._run("INSERT INTO temp.totals SELECT * FROM main.totals")
+        return table
+
+    async def clear(self) -> None:
+        await self._run("DELETE FROM totals")
+
+    async def save(self, bookmark: Bookmark, days: Iterable[Row]) -> None:
+        mark = Row("", bookmark.edition, 0, 0, 0, 0, msgspec.json.encode(bookmark).decode())
+        await self._run(_WRITE, msgspec.json.encode([mark, *days]).decode())
+
+    async def _run(self, sql: str, *parameters: object) -> None:
+        if self._store is None:
+            await self.reader.rows(sql, *parameters)
+            await self.reader.rows("COMMIT")  # Or it would see the log as it is now for ever.
+        else:
+            async with self._store.journal.exclusive() as db:
+                with naming_the_store(self._store.path):
+                    await db.execute_fetchall(sql, parameters)
