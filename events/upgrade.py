@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from reticent.events.base import Words
 from reticent.events.inputs import Span
-from reticent.events.policy import ChatSettings
 from reticent.events.system import AnyEvent, PolicyRevised
 
 # The settings that came after format 1, each with the value that says what happened without it.
@@ -71,14 +70,9 @@ def read_words(body: bytes, event: AnyEvent) -> Words:
 
 def _as_it_meant(policy: dict[str, Any]) -> dict[str, Any]:
     chats = policy.get("chats", {})
-    today = msgspec.to_builtins(ChatSettings())
-    added = {
-        t: {k: v for k, v in keys.items() if k in today[t]}
-        for t, keys in CHAT_SETTINGS_ADDED.items()
-    }
     return _filled(policy, POLICY_ADDED) | {
-        "defaults": _filled(policy.get("defaults", {}), added),
-        "chats": {chat: _filled(own, added) for chat, own in chats.items()},
+        "defaults": _filled(policy.get("defaults", {}), CHAT_SETTINGS_ADDED),
+        "chats": {chat: _filled(own, CHAT_SETTINGS_ADDED) for chat, own in chats.items()},
     }
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from reticent.audit import verify as verifying
 from reticent.audit.verify import verify
+from reticent.events import upgrade
 from reticent.events.evidence import Reason
 from reticent.rules.chat import gate
 from reticent.rules.chat.case import Verdict
@@ -43,6 +44,17 @@ async def test_a_released_store_passes_under_todays_rules_and_under_changed_ones
 
     assert (today.decisions, today.changes, later.changes) == (decisions, [], [])
     assert today.consistency_only < replies <= later.consistency_only
+
+
+async def test_protected_replies_from_before_their_limit_are_still_reproduced(
+    tmp_path, monkeypatch
+):
+    path = released("format-1-simulate", tmp_path)
+    as_it_meant = (await verified(path)).consistency_only
+
+    monkeypatch.delitem(upgrade.CHAT_SETTINGS_ADDED, "bot_share")  # So today's default applies.
+
+    assert (await verified(path)).consistency_only > as_it_meant
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -23,7 +23,7 @@ async def test_a_recorded_policy_keeps_the_defaults_of_its_day(tmp_path):
     async with open_reader(released("format-1-simulate", tmp_path)) as reader:
         settings = (await last_policy(reader)).defaults
 
-    assert settings.intent.window == 120
+    assert (settings.intent.window, settings.bot_share.exempt_per_sender) == (120, 10**9)
 
 
 @pytest.mark.parametrize("erased", [False, True])
