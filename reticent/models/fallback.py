@@ -11,7 +11,7 @@ from reticent.events.checks import MAX_TEXT_CHARS
 from reticent.events.evidence import Reason
 from reticent.events.reply import ModelTried
 from reticent.models.prompt import Prompt, clean, declines
-from reticent.rules.markup import pieces_of
+from reticent.rules.markdown import pieces_of
 
 
 class ModelError(Exception):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reticent.rules.markup import pieces_of
+from reticent.rules.markdown import pieces_of
 
 
 @given(
@@ -16,4 +16,11 @@ def test_splitting_loses_nothing_and_fits(chunks, as_code):
     assert "".join("".join(piece.text for piece in pieces).split()) == "".join(text.split())
     for piece in pieces:
         assert 0 < len(piece.text.encode("utf-16-le")) <= 2 * 4096
-        assert [(code.start, code.end) for code in piece.code] == [(0, len(piece.text))] * as_code
+        assert [(e.start, e.end) for e in piece.entities] == [(0, len(piece.text))] * as_code
+
+
+def test_past_telegrams_limit_of_entities_the_links_are_kept():
+    (piece,) = pieces_of("**a** " * 120 + "[docs](https://example.org/)")
+
+    assert len(piece.entities) == 100
+    assert piece.entities[-1].detail == "https://example.org/"

@@ -1,0 +1,188 @@
+"""A model's Markdown as formatted text. What only looks like Markdown stays as typed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+from reticent.rules.markup import Entity, Piece, Style, split
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode as Node
+
+_MAY_BE_MARKDOWN = re.compile(r"[\n\r*_`~\[<>#]")
+# A fence that shares its line with words or code, which Markdown proper would not see.
+_GLUED_FENCE = re.compile(r"^([^`\n]*[^`\s>])[ \t]*(```[\w+#.-]*)[ \t]*$", re.MULTILINE)
+_BARE_MARKER = re.compile(r"\s*(?:[-+*]|\d+[.)])")
+_WEB_ADDRESS = re.compile(r"https?://([^/\s?#]+)", re.IGNORECASE)
+_READS_AS_ADDRESS = re.compile(r"\w\.[a-z]{2,}(?:/|$)|@\w", re.IGNORECASE)
+_EMPHASES: dict[str, Style] = {"strong": "bold", "em": "italic", "s": "strike"}
+# Next to these, a mark belongs to a name, a path or a sum. Scripts without spaces are left out.
+_GLUED_BEFORE = re.compile(r"[0-9a-zà-žа-яё_/\\.=$^)\]]\Z", re.IGNORECASE)
+_GLUED_AFTER = re.compile(r"\.?[0-9a-zà-žа-яё_]|[/\\=(]", re.IGNORECASE)
+_MORE_MARKS = ("bullet_list", "ordered_list", "blockquote", "hr")
+_WIDEST_TABLE = 60  # A wider one wraps on a phone, so it goes as lines.
+
+
+def pieces_of(reply: str) -> list[Piece]:
+    return split(render(reply))
+
+
+def render(source: str) -> Piece:
+    if not _MAY_BE_MARKDOWN.search(source):
+        return Piece(source)
+    from markdown_it.tree import SyntaxTreeNode
+
+    source = _GLUED_FENCE.sub(_on_its_own_line, re.sub(r"\r\n?", "\n", source))
+    page = _Page(source.split("\n"))
+    page.blocks(SyntaxTreeNode(_parser().parse(source)).children, "")
+    return Piece(page.text, tuple(page.entities))
+
+
+def _on_its_own_line(found: re.Match[str]) -> str:
+    indent = found[1][: len(found[1]) - len(found[1].lstrip())]
+    return found[0] if _BARE_MARKER.fullmatch(found[1]) else f"{found[1]}\n{indent[:3]}{found[2]}"
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # Only a bot that writes replies pays for the import.
+
+    class Parser(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            return _WEB_ADDRESS.match(url) is not None
+
+    # These rules would eat the backslashes, `&amp;`, tags and indents of unfenced code.
+    unwanted = ["escape", "entity", "newline", "reference", "lheading", "html_block", "html_inline"]
+    return Parser("js-default").disable(unwanted)
+
+
+class _Page:
+    def __init__(self, lines: list[str]) -> None:
+        self.text, self._lines = "", lines
+        self.entities: list[Entity] = []
+
+    def blocks(self, nodes: Sequence["Node"], indent: str) -> None:
+        for n, node in enumerate(nodes):
+            if n:
+                follows_a_gap = not self._lines[_first_line(node) - 1].strip(" \t>")
+                self.text += ("\n\n" if follows_a_gap else "\n") + indent
+            self._block(node, indent)
+
+    def _block(self, node: "Node", indent: str) -> None:
+        match node.type:
+            case "fence" | "code_block":
+                self.text = self.text.rstrip(" ")
+                with self._styled("pre", next(iter(node.info.split()), "")):
+                    self.text += node.content.removesuffix("\n")
+            case "heading":
+                with self._styled("bold"):
+                    self._inline(node.children[0].children)
+            case "paragraph":
+                self._inline(node.children[0].children)
+            case "table":
+                self._table(node)
+            case "bullet_list" | "ordered_list":
+                self.blocks(node.children, indent)
+            case "list_item" if _is_an_item(node):
+                marker = "• " if node.markup == "*" else f"{node.info}{node.markup} "
+                self.text += marker
+                self.blocks(node.children, indent + " " * len(marker))
+            case "blockquote" if node.children and self._is_a_quote(node):
+                with self._styled("quote"):
+                    self.blocks(node.children, indent)
+            case "hr" if " " not in self._lines[_first_line(node)].strip():
+                self.text += "———"
+            case _:
+                self.text += "\n".join(self._lines[slice(*node.map or ())]).strip()
+
+    def _is_a_quote(self, node: "Node") -> bool:
+        """`>>> print(1)` and `>5 GB` are not."""
+        return self._lines[_first_line(node)].lstrip().startswith("> ")
+
+    def _inline(self, nodes: Sequence["Node"]) -> None:
+        for node in nodes:
+            if node.type in _EMPHASES:
+                self._emphasis(node)
+            elif node.type in ("link", "image"):
+                self._link(node)
+            elif node.type == "code_inline":
+                with self._styled("code"):
+                    self.text += node.content
+            else:
+                self.text += node.content
+
+    def _emphasis(self, node: "Node") -> None:
+        inner, following = _plain(node), node.next_sibling
+        after = following.content if following and following.type == "text" else ""
+        is_glued = _GLUED_BEFORE.search(self.text[-1:]) or _GLUED_AFTER.match(after)
+        is_a_name = node.markup == "__" and re.fullmatch(r"[a-z0-9_]+", inner)
+        if is_glued or is_a_name or not inner.strip("*/.,-_ "):
+            self.text += node.markup
+            self._inline(node.children)
+            self.text += node.markup
+        else:
+            with self._styled(_EMPHASES[node.type]):
+                self._inline(node.children)
+
+    def _link(self, node: "Node") -> None:
+        address, label = str(node.attrs.get("href") or node.attrs.get("src", "")), _plain(node)
+        host = _WEB_ADDRESS.match(address)
+        if host is None:
+            self.text += f"[{label}]()"
+        elif node.markup == "autolink" or label.strip() in ("", address):
+            self.text += address
+        elif "." not in host[1] or _READS_AS_ADDRESS.search(label):
+            # Telegram drops a link to a bare host, and one address must not pose as another.
+            self.text += f"{label} ({address})"
+        else:
+            with self._styled("link", address):
+                self.text += label
+
+    def _table(self, node: "Node") -> None:
+        rows = [[self._cell(cell) for cell in row] for part in node.children for row in part]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        head, *body = rows
+        if sum(widths) + 2 * len(widths) <= _WIDEST_TABLE or not body:
+            with self._styled("pre"):
+                lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+                self.text += "\n".join(lines)
+            return
+        self.text += "\n\n".join(
+            "\n".join(
+                f"{name}: {cell}".removeprefix(": ") for name, cell in zip(head, row, strict=True)
+            )
+            for row in body
+        )
+
+    def _cell(self, cell: "Node") -> str:
+        page = _Page([])
+        page._inline(cell.children[0].children)
+        addresses = (f" ({e.detail})" for e in page.entities if e.style == "link")
+        return page.text + "".join(addresses)
+
+    @contextmanager
+    def _styled(self, style: Style, detail: str = "") -> Iterator[None]:
+        start = len(self.text)
+        yield
+        if style == "quote":  # Telegram has no quotes within quotes.
+            self.entities = [e for e in self.entities if e.style != style or e.start < start]
+        self.entities.append(Entity(style, start, len(self.text), detail))
+
+
+def _first_line(node: "Node") -> int:
+    return node.map[0] if node.map else 0
+
+
+def _is_an_item(item: "Node") -> bool:
+    """A bare `22.` is none, nor is cron's `* * * * * backup`, which reads as five lists."""
+    first = next(iter(item.children), None)
+    if first is None:
+        return False
+    return first.type not in _MORE_MARKS or _first_line(first) > _first_line(item)
+
+
+def _plain(node: "Node") -> str:
+    return "".join(part.content for part in node.walk() if part.type in ("text", "code_inline"))
