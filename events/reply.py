@@ -10,12 +10,20 @@ class ModelTried(MessageEvent, frozen=True, tag="model_tried"):
     took_ms: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    cost: float = 0  # By the model's prices as they were then.
+    unreported_tokens: int = 0  # An estimate, where the server gave no count.
+
+    @property
+    def tokens(self) -> int:
+        """What the budgets count."""
+        return self.prompt_tokens + self.completion_tokens + self.unreported_tokens
 
 
 class ReplyDrafted(MessageEvent, frozen=True, tag="reply_drafted"):
     random_id: int
     chars: int
     asks: bool = False
+    reaction: str = ""  # An emoji in place of words.
 
 
 class SendStarted(MessageEvent, frozen=True, tag="send_started"):
