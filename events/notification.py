@@ -38,8 +38,12 @@ def check_notification(notification: Notification) -> Notification:
     check_text("title", notification.title, MAX_TEXT_CHARS)
     check_text("body", notification.body, MAX_TEXT_CHARS)
     check_text("id", notification.id, MAX_NAME_CHARS)
-    # Types that look the same are one type.
-    return replace(notification, type=normalize("NFC", notification.type.strip()))
+    return replace(notification, type=normal_type(notification.type))
+
+
+def normal_type(name: str) -> str:
+    """Types that look the same are one type."""
+    return normalize("NFC", name.strip())
 
 
 def check_type(name: str) -> None:

@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from msgspec import Meta, field
+from msgspec.structs import force_setattr
 
+from reticent.events.notification import normal_type
 from reticent.events.section import Seconds, Section
 from reticent.events.terms import Urgency
 
@@ -17,6 +19,10 @@ class NotifyRule(Section, frozen=True):
     if_priority: Urgency | None = None
     type: str | None = None
     priority: Urgency | None = None
+
+    def __post_init__(self) -> None:
+        if self.type is not None:
+            force_setattr(self, "type", normal_type(self.type))
 
 
 _TIME = r"([01]?\d|2[0-3]):[0-5]\d"
@@ -33,3 +39,10 @@ class Notify(Section, frozen=True):
         default_factory=dict
     )
     rules: tuple[NotifyRule, ...] = ()
+
+    def __post_init__(self) -> None:
+        """A type is spelled here as it is when it comes in, or it would never match."""
+        merged: dict[str, tuple[int, ...]] = {}
+        for name, listed in self.recipients.items():
+            merged[normal_type(name)] = (*merged.get(normal_type(name), ()), *listed)
+        force_setattr(self, "recipients", merged)

@@ -76,6 +76,18 @@ async def test_types_that_look_the_same_share_a_digest(bot):
     assert bot.wire.texts(OWNER) == ["café (2)\n• one\n• two"]
 
 
+async def test_types_in_the_config_are_read_as_incoming_ones_are(bot):
+    await bot.restart(
+        '[notify.recipients]\n" cafe\u0301" = [5]\n"café " = [6]\n'
+        '[[notify.rules]]\nif_title = "ruled"\ntype = "cafe\u0301 "'
+    )
+    await bot.notify("plain", type="café")
+    await bot.notify("ruled", type="other")
+    await bot.wait(100)
+
+    assert bot.wire.texts(5) == bot.wire.texts(6) == ["café (2)\n• plain\n• ruled"]
+
+
 async def test_quiet_hours_hold_all_but_high(bot):
     await bot.restart("timezone = 'Europe/Berlin'\n[notify]\nquiet_hours = '22:00-08:00'")
     await bot.notify("late")
