@@ -4,12 +4,26 @@ from msgspec import Struct, field
 
 from reticent.events.chat import Decided
 from reticent.events.evidence import Reason
-from reticent.events.terms import Addressed, Target
+from reticent.events.terms import REQUESTS, Addressed, Target
 from reticent.rules.calendar import NEVER
 
 RECENT_MEMBERS = 100
+RECENT_TOPICS = 64
+RECENT_TURNS = 24  # In each topic.
+WORDS_KEPT_MS = 3_600_000  # An older turn still counts, but not by its words.
 # Looking a member up on its enum is slow, and a replay does it for every event.
-_BOT, _OTHER, _NO_CALL = Target.BOT, Target.OTHER, Addressed.NONE
+_BOT, _OTHER, _ROOM, _NO_CALL = Target.BOT, Target.OTHER, Target.ROOM, Addressed.NONE
+
+
+class Turn(Struct, array_like=True, gc=False):
+    """One message in a topic."""
+
+    at_ms: int
+    version: int  # Of the event that holds its words.
+    by: int | Target  # A member, or the bot.
+    to: int | Target  # A member, the bot, the room, or some other whom we cannot tell.
+    asks: bool
+    id: int | None = None  # A member's, by which an edit finds its place.
 
 
 class Member(Struct, omit_defaults=True, gc=False):
@@ -29,6 +43,7 @@ class Member(Struct, omit_defaults=True, gc=False):
 
 class Talk(Struct):
     members: dict[int, Member] = field(default_factory=dict)
+    topics: dict[int, list[Turn]] = field(default_factory=dict)  # 0 is outside any topic.
     bot_spoke_to: int | None = None
     bot_partner: int | None = None  # The last whom it spoke to in particular.
     bot_topic: int | None = None
@@ -36,8 +51,17 @@ class Talk(Struct):
 
 
 def bot_spoke(
-    talk: Talk, at_ms: int, turn: int, to: int | None, topic: int | None, asks: bool
+    talk: Talk,
+    at_ms: int,
+    turn: int,
+    to: int | None,
+    topic: int | None,
+    asks: bool,
+    version: int = 0,
+    is_reply: bool = False,
 ) -> None:
+    aim = to if to is not None else _OTHER if is_reply else _ROOM
+    _add(talk, topic, Turn(at_ms, version, _BOT, aim, asks))
     talk.bot_spoke_to, talk.bot_topic, talk.bot_asked = to, topic, asks
     if to is not None:
         talk.bot_partner = to
@@ -47,21 +71,37 @@ def bot_spoke(
 
 
 def member_spoke(talk: Talk, event: Decided, version: int, turn: int) -> None:
-    reading, context = event.reading, event.context
-    member = talk.members.get(event.heard.sender) or _join(talk, event.heard.sender)
+    heard, reading, context = event.heard, event.reading, event.context
+    member = talk.members.get(heard.sender) or _join(talk, heard.sender)
     member.version = version
     member.turn = turn
     member.said_since += 1
     member.called_ms = NEVER
+    aim: int | Target = _ROOM
     if reading.call is not _NO_CALL or context.replies is _BOT:
-        member.aimed = _BOT
+        aim = member.aimed = _BOT
         if reading.bare and event.reason is Reason.NOISE:
-            member.called_ms, member.topic = event.at_ms, event.heard.topic
+            member.called_ms, member.topic = event.at_ms, heard.topic
     elif reading.elsewhere or context.names is not None or context.replies is _OTHER:
         member.aimed = _OTHER
         other = context.author if context.names is None else context.names
         if other in talk.members:
             talk.members[other].approached_turn = turn
+        aim = _OTHER if other is None or other == heard.sender else other
+    asks = reading.kind in REQUESTS
+    _add(talk, heard.topic, Turn(event.at_ms, version, heard.sender, aim, asks, event.id))
+
+
+def _add(talk: Talk, topic: int | None, turn: Turn) -> None:
+    topics = talk.topics
+    if turns := topics.get(topic or 0):
+        turns.append(turn)
+        if len(turns) > RECENT_TURNS:
+            del turns[0]
+        return
+    if len(topics) >= RECENT_TOPICS:
+        del topics[min(topics, key=lambda key: topics[key][-1].at_ms)]
+    topics[topic or 0] = [turn]
 
 
 def _join(talk: Talk, sender: int) -> Member:

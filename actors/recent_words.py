@@ -1,0 +1,75 @@
+"""What was said in a chat's recent turns. Kept beside its state, which must hold no text."""
+
+from collections.abc import Iterable, Mapping
+
+from reticent.events.base import Words
+from reticent.events.overlap import Overlap
+from reticent.events.terms import Target
+from reticent.rules.chat.state import ChatState
+from reticent.rules.chat.talk import WORDS_KEPT_MS
+from reticent.store.stems import stems_of
+
+_CHARS_COMPARED = 600
+_STEM_LETTERS = 5  # Cut further than a search would, so that «настроить» meets «настройка».
+_SLACK = 8
+
+
+class RecentWords:
+    def __init__(self, stored: Mapping[int, Words] | None = None) -> None:
+        """`stored` holds the words at the `versions_in_use`, for a chat that is being loaded."""
+        # By version. Most texts are never compared, so each is stemmed only when it first is.
+        self._said: dict[int, str | tuple[str, ...]] = {
+            version: words.text[:_CHARS_COMPARED] for version, words in (stored or {}).items()
+        }
+        self._prune_at = len(self._said) + _SLACK
+
+    def note(self, version: int, text: str, state: ChatState) -> None:
+        """Take the text of the event that `state` has just folded."""
+        if text:
+            self._said[version] = text[:_CHARS_COMPARED]
+            if len(self._said) > self._prune_at:
+                self._keep(versions_in_use(state))
+
+    def forget(self, sender: int, state: ChatState) -> None:
+        self._keep(versions_in_use(state, without=sender))
+
+    def overlap(
+        self, text: str, bot: Iterable[int], own: Iterable[int], others: Iterable[int]
+    ) -> Overlap:
+        """Compare a text with those at three sets of versions."""
+        stems = set(_stems(text[:_CHARS_COMPARED]))
+        with_bot, with_own = stems & self._stems_at(bot), stems & self._stems_at(own)
+        with_others = stems & self._stems_at(others)
+        fresh = stems - with_bot - with_own
+        return Overlap(len(with_bot), len(with_own), len(with_others), len(fresh))
+
+    def _stems_at(self, versions: Iterable[int]) -> set[str]:
+        found: set[str] = set()
+        for version in versions:
+            said = self._said.get(version, ())
+            if isinstance(said, str):
+                said = self._said[version] = _stems(said)
+            found.update(said)
+        return found
+
+    def _keep(self, versions: Iterable[int]) -> None:
+        said = self._said
+        self._said = {version: said[version] for version in versions if version in said}
+        self._prune_at = len(self._said) * 3 // 2 + _SLACK
+
+
+def versions_in_use(state: ChatState, without: int | None = None) -> list[int]:
+    """The events whose words may yet be compared, `without` those erased with one person."""
+    since_ms = state.arrived_ms - WORDS_KEPT_MS
+    spoken = [
+        turn.version
+        for turns in state.talk.topics.values()
+        for turn in turns
+        if turn.at_ms >= since_ms and (turn.to if turn.by is Target.BOT else turn.by) != without
+    ]
+    drafts = [w.draft for w in state.replies.values() if w.draft and w.claim.sender != without]
+    return spoken + drafts
+
+
+def _stems(text: str) -> tuple[str, ...]:
+    return tuple(stem[:_STEM_LETTERS] for stem in stems_of(text) if len(stem) > 2)
