@@ -1,0 +1,118 @@
+"""From the file to a `Config`, with errors that name the key."""
+
+import difflib
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar, get_args, get_type_hints
+
+import msgspec
+from msgspec.structs import replace
+
+from reticent.config.checks import check_chat, check_values
+from reticent.config.sections import ChatConfig, Config
+from reticent.events.errors import ConfigError
+
+T = TypeVar("T")
+C = TypeVar("C", bound=ChatConfig)
+
+DEFAULT_CONFIG = Path("reticent.toml")
+MAX_CONFIG_BYTES = 1 << 20
+
+
+def load_config(path: Path | None) -> Config:
+    if path is None:
+        return Config()
+    try:
+        text = read_small_text(path)
+        config = parse_config(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, ConfigError) as error:
+        raise ConfigError(f"{path}: {error}") from None
+    except RecursionError:
+        raise ConfigError(f"{path}: values are nested too deeply") from None
+
+    def beside(name: str) -> str:
+        return name and str(path.parent / os.path.expanduser(name))
+
+    def with_persona(own: C) -> C:
+        return replace(own, answer=replace(own.answer, persona=beside(own.answer.persona)))
+
+    return replace(
+        with_persona(config),
+        telegram=replace(config.telegram, session=beside(config.telegram.session)),
+        chats={chat: with_persona(own) for chat, own in config.chats.items()},
+    )
+
+
+def read_small_text(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CONFIG_BYTES + 1)
+    except OSError as error:
+        raise ConfigError(error.strerror) from None
+    except UnicodeDecodeError:
+        raise ConfigError("the file is not UTF-8; save it as UTF-8") from None
+    if len(text) > MAX_CONFIG_BYTES:
+        raise ConfigError("the file is larger than 1 MiB")
+    return text
+
+
+def parse_config(table: dict[str, Any]) -> Config:
+    shared = {key: value for key, value in table.items() if key != "chats"}
+    config = _convert(shared, Config, "")
+    check_chat(config, config, shared, "")
+    chats = {}
+    for name, overrides in _convert(table.get("chats", {}), dict[str, Any], "chats.").items():
+        place = f'chats."{name}".'
+        if not re.fullmatch(r"-?[0-9]{1,18}", name):
+            raise ConfigError(f"`{place[:-1]}`: a chat is named by its id, such as -1001234567890")
+        _convert(overrides, ChatConfig, place)
+        merged = {
+            section: shared.get(section, {}) | overrides.get(section, {})
+            for section in ChatConfig.__struct_fields__
+        }
+        if "models" in (own := overrides.get("answer", {})) and "writer" not in own:
+            merged["answer"].pop("writer", None)  # Or the models that it names would go unused.
+        chats[int(name)] = _convert(merged, ChatConfig, place)
+        check_chat(config, chats[int(name)], overrides, place)
+    check_values(config)
+    return replace(config, chats=chats)
+
+
+def _convert(value: object, target: type[T], place: str) -> T:
+    try:
+        return msgspec.convert(value, target)
+    except msgspec.ValidationError as error:
+        cause, path, *_ = *str(error).rsplit(" - at `$", 1), ""
+        key = place + path.strip("`.")
+        if unknown := re.match(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
+            key = f"{key.rstrip('.')}.{unknown[1]}".lstrip(".")
+            close = difflib.get_close_matches(key.removeprefix(place), setting_names(), 1, 0.7)
+            hint = f"; did you mean `{close[0]}`?" if close else ""
+            raise ConfigError(f"unknown key `{key}`{hint}") from None
+        if (given := cause.removeprefix("Invalid enum value ")) != cause:
+            cause = f"{given} is not one of {', '.join(_type_at(target, path))}"
+        raise ConfigError(f"`{key.rstrip('.')}`: {_plainly(cause)}") from None
+
+
+def _type_at(table: Any, path: str) -> Any:
+    """The type of the setting at a path such as `notify.rules[0].priority`."""
+    for name in re.findall(r"[a-z_]+", path):
+        declared = get_type_hints(table)[name]
+        table, *_ = get_args(declared) or (declared,)
+    return table
+
+
+def _plainly(cause: str) -> str:
+    if "matching regex" in cause:
+        return "the value is not in the form that docs/settings.md shows"
+    return cause[0].lower() + cause[1:].replace("`object`", "a [table]")
+
+
+def setting_names() -> list[str]:
+    names = []
+    for section in msgspec.structs.fields(Config):
+        keys = getattr(section.type, "__struct_fields__", ())
+        names += [f"{section.name}.{key}" for key in keys] or [section.name]
+    return names
