@@ -46,15 +46,15 @@ async def test_a_released_store_passes_under_todays_rules_and_under_changed_ones
     assert today.consistency_only < replies <= later.consistency_only
 
 
-async def test_protected_replies_from_before_their_limit_are_still_reproduced(
+async def test_a_setting_newer_than_the_log_replays_as_it_was_and_not_by_default(
     tmp_path, monkeypatch
 ):
     path = released("format-1-simulate", tmp_path)
     as_it_meant = (await verified(path)).consistency_only
 
-    monkeypatch.delitem(upgrade.CHAT_SETTINGS_ADDED, "bot_share")  # So today's default applies.
+    monkeypatch.setitem(upgrade.CHAT_SETTINGS_ADDED, "bot_share", {"exempt_per_sender": 0})
 
-    assert (await verified(path)).consistency_only > as_it_meant
+    assert (await verified(path)).consistency_only == as_it_meant + 12  # Its exempt replies.
 
 
 @pytest.mark.parametrize("seed", range(3))
