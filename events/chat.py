@@ -4,6 +4,7 @@ from reticent.events.base import Event, MessageEvent
 from reticent.events.control import ControlEvent
 from reticent.events.evidence import Evidence, Reason
 from reticent.events.facts import Context, Heard, Legacy
+from reticent.events.holding import WaitEnded
 from reticent.events.reading import Reading
 from reticent.events.reply import ReplyEvent
 from reticent.events.terms import Addressed, Kind, Length, Priority
@@ -79,6 +80,7 @@ SenderEvent = SlotTaken | SlotReturned
 ChatEvent = (
     Decided
     | Amended
+    | WaitEnded
     | Withdrawn
     | BotSpoke
     | SenderEvent

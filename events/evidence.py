@@ -17,6 +17,8 @@ class Reason(StrEnum):
     MERGED = "merged"
     NOT_ADDRESSED = "not_addressed"
     NOISE = "noise"
+    WAITING_FOR_PEOPLE = "waiting_for_people"
+    LEFT_TO_PEOPLE = "left_to_people"
     BOT_SHARE_SOFT = "bot_share_soft"
     BOT_SHARE_HARD = "bot_share_hard"
     DAILY_BUDGET = "daily_budget"
@@ -84,6 +86,20 @@ class NoiseEvidence(Finding, frozen=True, tag="noise"):
     spared: str | None = None  # command, pointer or answer: why a short message passed.
 
 
+class TalkEvidence(Finding, frozen=True, tag="talk"):
+    partner: int  # The member with whom the sender was talking.
+
+
+class HoldEvidence(Finding, frozen=True, tag="hold"):
+    lifts_ms: int
+
+
+class TakenUpEvidence(Finding, frozen=True, tag="taken_up"):
+    by: int
+    message: int
+    how: str  # link, name, turn, or solved by the asker
+
+
 class ShareEvidence(Finding, frozen=True, tag="bot_share"):
     sent: int
     reserved: int
@@ -138,6 +154,9 @@ Evidence = (
     | MergeEvidence
     | AddressEvidence
     | NoiseEvidence
+    | TalkEvidence
+    | HoldEvidence
+    | TakenUpEvidence
     | ShareEvidence
     | BudgetEvidence
     | QueueEvidence

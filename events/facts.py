@@ -53,6 +53,7 @@ class Claim(Value, frozen=True):
     is_bot: bool = False
     external: bool = False
     moved_from: int | None = None  # The chat that holds the question, if not this one.
+    has_waited: bool = False  # It was held for the room first.
 
 
 class Chain(Value, frozen=True):

@@ -43,6 +43,10 @@ class Intent(Section, frozen=True):
     threshold: Annotated[float, Meta(ge=0, le=1)] = 0.6
 
 
+class Patient(Section, frozen=True):
+    seconds: Period = 600
+
+
 class Noise(Section, frozen=True):
     min_length: Count = 40
     min_words: Count = 2
@@ -120,6 +124,7 @@ class ChatSettings(Section, frozen=True):
     merge: Merge = Merge()
     control: Commands = Commands()
     reactions: Reactions = Reactions()
+    patient: Patient = Patient()
 
 
 class Policy(Section, frozen=True):

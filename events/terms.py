@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Mode(StrEnum):
     QUIET = "quiet"
+    PATIENT = "patient"
     NORMAL = "normal"
     LOUD = "loud"
 

@@ -9,8 +9,10 @@ from msgspec import Struct
 from reticent.events.base import Words, chat_stream, stream_key
 from reticent.events.chat import Decided
 from reticent.events.evidence import Reason
+from reticent.events.holding import WaitEnded
 from reticent.events.reply import ReplyDrafted, ReplyEnded, ReplySent
 from reticent.events.terms import Addressed, Kind, Length, Priority
+from reticent.rules.chat.room import as_ended
 from reticent.store.reader import Reader, Stored
 from reticent.store.search import about_all
 
@@ -39,8 +41,20 @@ class Story(Struct, frozen=True):
     steps: Sequence[Stored] = ()  # What happened to its reply.
 
     @property
+    def wait(self) -> WaitEnded | None:
+        """How the wait of a held question ended."""
+        return next((s.event for s in self.steps if isinstance(s.event, WaitEnded)), None)
+
+    @property
+    def verdict(self) -> Decided:
+        """The decision that stands: for a held question, the one at the end of its wait."""
+        if self.decided.reason is Reason.WAITING_FOR_PEOPLE and (wait := self.wait):
+            return as_ended(self.decided, self.decided.heard.date_ms, wait)
+        return self.decided
+
+    @property
     def end(self) -> ReplySent | ReplyEnded | None:
-        if self.decided.reason is None:
+        if self.verdict.reason is None:
             for step in self.steps:
                 if isinstance(step.event, ReplySent | ReplyEnded):
                     return step.event
@@ -53,7 +67,7 @@ class Story(Struct, frozen=True):
 
     @property
     def outcome(self) -> Outcome:
-        decided, end = self.decided, self.end
+        decided, end = self.verdict, self.end
         reason = end.reason if isinstance(end, ReplyEnded) else decided.reason
         return Outcome(
             self.chat,
@@ -79,7 +93,7 @@ async def stories_of(reader: Reader, found: Sequence[Stored]) -> list[Story]:
     decisions = [(s, s.event) for s in found if isinstance(s.event, Decided)]
     followed: dict[str, list[int]] = defaultdict(list)
     for stored, decided in decisions:
-        if decided.reason in (None, Reason.CONTROL):
+        if decided.reason in (None, Reason.CONTROL, Reason.WAITING_FOR_PEOPLE):
             followed[stored.stream].append(decided.id)
     steps: dict[int, list[Stored]] = {}
     for stream, ids in followed.items():

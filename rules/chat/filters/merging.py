@@ -21,6 +21,8 @@ _SPLIT_CHARS, _SPLIT_GAP_MS = 2_000, 3_000
 
 def merging(case: Case) -> Verdict | None:
     heard, replies = case.heard, case.state.replies
+    if case.has_waited:
+        return None
     if heard.album is not None and (into := case.state.albums.get(heard.album)) is not None:
         if into == case.id:
             return None
@@ -43,6 +45,8 @@ def writable_ms(settings: Merge, waiting: Waiting) -> int:
 def evolve(state: ChatState, part: Decided, found: MergeEvidence, version: int) -> None:
     waiting = state.replies.get(found.into)
     if waiting is None:
+        if held := state.room.held.get(found.into):
+            held.parts.append(version)
         return
     waiting.parts.append(version)
     waiting.last_part_ms, waiting.last_part_chars = part.at_ms, part.reading.chars

@@ -1,0 +1,108 @@
+"""How the wait of a held question ends: people take it up, or it is decided afresh."""
+
+from msgspec.structs import replace
+
+from reticent.events.chat import Decided, Withdrawn
+from reticent.events.evidence import Evidence, MergeEvidence, Reason, TakenUpEvidence
+from reticent.events.holding import WaitEnded
+from reticent.events.policy import Policy
+from reticent.events.terms import Addressed
+from reticent.rules.chat import gate
+from reticent.rules.chat.case import Case
+from reticent.rules.chat.evolve import claim_of
+from reticent.rules.chat.filters import chain
+from reticent.rules.chat.filters.addressing import is_for_us
+from reticent.rules.chat.filters.patience import held_for
+from reticent.rules.chat.room import Held
+from reticent.rules.chat.state import RULES_VERSION, ChatState
+
+ANSWERED_MEANWHILE = "a member answered first"
+_OUTSIDE_THE_TALK = frozenset({Reason.CHAT_NOT_ALLOWED, Reason.CONTROL})
+
+
+def ended_by(case: Case, decided: Decided) -> list[WaitEnded | Withdrawn]:
+    """The waits that this message ends. Asked before the message has changed the state."""
+    heard = case.heard
+    if heard.is_bot or heard.edited or decided.reason in _OUTSIDE_THE_TALK:
+        return []
+    endings: list[WaitEnded | Withdrawn] = []
+
+    def end(held: Held, reason: Reason, found: Evidence) -> None:
+        id_ = held.question.id
+        endings.append(WaitEnded(case.at_ms, id_, decided.policy, RULES_VERSION, reason, (found,)))
+
+    own, partner = held_for(case), None
+    for held in case.state.room.held.values():
+        if is_for_us(case):
+            if heard.reply_to == held.question.id and decided.reason is None:
+                end(held, Reason.MERGED, MergeEvidence(case.id))  # The bot was called to it.
+        elif held.asker != heard.sender and (how := _how_taken_up(case, decided, held)):
+            end(held, Reason.LEFT_TO_PEOPLE, TakenUpEvidence(heard.sender, case.id, how))
+            partner = held if how == "turn" else partner
+    if own is not None and case.reading.solved and heard.reply_to not in [e.id for e in endings]:
+        end(own, Reason.LEFT_TO_PEOPLE, TakenUpEvidence(heard.sender, case.id, "solved"))
+    elif own is not None and partner is not None:
+        # They have answered a question that followed theirs, so it was about theirs.
+        end(own, Reason.LEFT_TO_PEOPLE, TakenUpEvidence(partner.asker, partner.question.id, "turn"))
+    waiting = case.state.replies.get(heard.reply_to or 0)
+    if (
+        waiting
+        and waiting.claim.has_waited
+        and waiting.claim.sender != heard.sender
+        and not is_for_us(case)
+    ):
+        endings.append(Withdrawn(case.at_ms, waiting.claim.id, ANSWERED_MEANWHILE))
+    return endings
+
+
+def _how_taken_up(case: Case, decided: Decided, held: Held) -> str | None:
+    heard, context, question = case.heard, case.context, held.question
+    if heard.reply_to == question.id:
+        return "link"
+    if heard.topic != held.topic:
+        return None
+    if held.asker in (context.author, context.names):
+        return "link" if context.author == held.asker else "name"
+    is_for_a_third = context.names is not None or context.author not in (None, heard.sender)
+    is_a_gesture = case.reading.courtesy and heard.medium is None
+    if not held.is_last or is_for_a_third or is_a_gesture:
+        return None
+    if decided.reason is Reason.MERGED:  # It goes on with the sender's own question,
+        is_its_own_subject = question.reading.room or question.reading.greets
+        if is_its_own_subject or held_for(case) is None:  # unless this one asked about that.
+            return None
+    opens_a_subject = decided.reason is Reason.WAITING_FOR_PEOPLE or (
+        case.reading.open and case.reading.room
+    )
+    return None if opens_a_subject or decided.addressed is Addressed.INTENT else "turn"
+
+
+def case_at_the_end(policy: Policy, state: ChatState, chat: int, held: Held, at_ms: int) -> Case:
+    question, settings = held.question, policy.for_chat(chat, state.moved_from)
+    heard = replace(question.heard, date_ms=held.until_ms)  # Its age counts from then.
+    reading, context = question.reading, question.context
+    return Case(
+        policy, settings, state, chat, question.id, at_ms, heard, reading, context, has_waited=True
+    )
+
+
+def wait_ended(afresh: Decided) -> WaitEnded:
+    return WaitEnded(
+        afresh.at_ms, afresh.id, afresh.policy, afresh.rules, afresh.reason, afresh.evidence
+    )
+
+
+def decide_again(policy: Policy, state: ChatState, chat: int, event: WaitEnded) -> Reason | None:
+    """What these rules make of a recorded end. One that people caused stands as it is."""
+    held = state.room.held.get(event.id)
+    if held is None or event.reason in (Reason.LEFT_TO_PEOPLE, Reason.MERGED, Reason.CANCELLED):
+        return event.reason
+    if event.at_ms < held.until_ms:
+        return Reason.WAITING_FOR_PEOPLE
+    case = case_at_the_end(policy, state, chat, held, event.at_ms)
+    screened = gate.screen(case, event.policy)
+    if screened.reason is not None:
+        return screened.reason
+    limits, claim = case.settings.reply_chain, claim_of(screened)
+    standing = chain.standing(limits, state.chain_of(claim.sender), claim, case.private)
+    return gate.conclude(case, screened, standing).reason

@@ -1,0 +1,81 @@
+"""Questions that are held for the room, and the members who are busy talking to each other."""
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from reticent.events.chat import Decided
+from reticent.events.evidence import HoldEvidence, TakenUpEvidence
+from reticent.events.holding import WaitEnded
+
+TALK_MS = 600_000  # A talk is running for this long after its last exchange.
+_MAX_TALKING = 256
+
+
+class Held(Struct):
+    question: Decided
+    parts: list[int]  # The versions of its messages.
+    until_ms: int
+    is_last: bool = True  # Nobody else has spoken in its topic since.
+
+    @property
+    def asker(self) -> int:
+        return self.question.heard.sender
+
+    @property
+    def topic(self) -> int | None:
+        return self.question.heard.topic
+
+
+class Room(Struct):
+    held: dict[int, Held] = field(default_factory=dict)
+    talking: dict[int, tuple[int, int]] = field(default_factory=dict)  # To (with whom, when).
+    last_speaker: int | None = None
+
+    def partner_of(self, sender: int, at_ms: int) -> int | None:
+        talk = self.talking.get(sender)
+        return talk[0] if talk and at_ms - talk[1] <= TALK_MS else None
+
+
+def member_spoke(room: Room, event: Decided) -> None:
+    sender, context = event.heard.sender, event.context
+    other = context.author if context.names is None else context.names
+    if other is not None and other != sender:
+        _exchanged(room, sender, other, event.at_ms)
+    elif sender in room.talking:
+        partner = room.partner_of(sender, event.at_ms)
+        if partner is not None and partner == room.last_speaker:
+            _exchanged(room, sender, partner, event.at_ms)
+    room.last_speaker = sender
+    if room.held and not event.reading.courtesy:
+        for held in room.held.values():
+            if held.topic == event.heard.topic:
+                held.is_last = held.asker == sender
+
+
+def hold(room: Room, event: Decided, version: int) -> None:
+    found = event.evidence[-1]
+    assert isinstance(found, HoldEvidence)
+    room.held[event.id] = Held(replace(event, evidence=()), [version], found.lifts_ms)
+
+
+def release(room: Room, event: WaitEnded) -> Held | None:
+    held = room.held.pop(event.id, None)
+    for found in event.evidence:
+        if held and isinstance(found, TakenUpEvidence) and found.by != held.asker:
+            _exchanged(room, held.asker, found.by, event.at_ms)
+    return held
+
+
+def as_ended(question: Decided, until_ms: int, event: WaitEnded) -> Decided:
+    """The question as if it had been asked when its wait ran out, and decided so."""
+    heard = replace(question.heard, date_ms=until_ms)
+    return replace(
+        question, at_ms=event.at_ms, heard=heard, reason=event.reason, evidence=event.evidence
+    )
+
+
+def _exchanged(room: Room, one: int, other: int, at_ms: int) -> None:
+    talking = room.talking
+    talking[one], talking[other] = (other, at_ms), (one, at_ms)
+    if len(talking) > 2 * _MAX_TALKING:
+        room.talking = dict(sorted(talking.items(), key=lambda talk: talk[1][1])[-_MAX_TALKING:])
