@@ -13,6 +13,7 @@ class Reason(StrEnum):
     CONTROL = "control"
     STALE = "stale"
     MUTED = "muted"
+    IGNORED = "ignored"
     HUMAN_STOP = "human_stop"
     MERGED = "merged"
     NOT_ADDRESSED = "not_addressed"

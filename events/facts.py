@@ -1,6 +1,7 @@
 """The text-free facts that a decision is made from, and that let it be verified later."""
 
 from reticent.events.base import Value
+from reticent.events.marks import Markable
 from reticent.events.terms import Addressed, Kind, Length, Medium, Mode, Priority, Target
 
 
@@ -35,6 +36,7 @@ class Context(Value, frozen=True):
     author: int | None = None  # Of the message that it replies to.
     names: int | None = None  # A member whom it calls by name.
     intent: IntentScore | None = None
+    marks: Markable | None = None  # The decision that a /wrong is about.
 
 
 class Claim(Value, frozen=True):
@@ -81,3 +83,4 @@ class Legacy(Value, frozen=True):
     replies_today: int
     arguers: tuple[int, ...] = ()
     protected: tuple[tuple[int, int], ...] = ()
+    ignored: tuple[int, ...] = ()

@@ -112,7 +112,10 @@ async def stories_of(reader: Reader, found: Sequence[Stored]) -> list[Story]:
 async def story_of(reader: Reader, chat: int, message_id: int) -> Story | None:
     """An edit can add a decision; this is the last."""
     found = await reader.about(chat_stream(chat), message_id)
-    return next(reversed(await stories_of(reader, found)), None)
+    for n in reversed(range(len(found))):
+        if isinstance(decided := found[n].event, Decided):
+            return Story(chat, found[n].version, decided, found[n].words, found[n + 1 :])
+    return None
 
 
 async def all_stories(
