@@ -43,6 +43,8 @@ class Words(Value, frozen=True):
     links: tuple[tuple[str, str], ...] = ()
     forwarded_from: str | None = None
     file_name: str | None = None
+    value: str | None = None  # An alert's,
+    link: str | None = None  # and where to see it.
 
 
 SYSTEM_STREAM = "system"
@@ -57,7 +59,7 @@ def type_stream(name: str) -> str:
     return f"{TYPE}{name}"
 
 
-def recipient_stream(recipient: int) -> str:
+def recipient_stream(recipient: int | str) -> str:
     return f"{RECIPIENT}{recipient}"
 
 

@@ -4,7 +4,9 @@ from reticent.events.base import Event, MessageEvent
 from reticent.events.control import ControlEvent
 from reticent.events.evidence import Evidence, Reason
 from reticent.events.facts import Context, Heard, Legacy
+from reticent.events.gathering import GatheringEvent
 from reticent.events.holding import WaitEnded
+from reticent.events.reaction import Reacted
 from reticent.events.reading import Reading
 from reticent.events.reply import ReplyEvent
 from reticent.events.terms import Addressed, Kind, Length, Priority
@@ -84,7 +86,9 @@ ChatEvent = (
     | Withdrawn
     | BotSpoke
     | SenderEvent
+    | GatheringEvent
     | ReplyEvent
+    | Reacted
     | ControlEvent
     | Stopped
     | ChatNamed

@@ -30,6 +30,7 @@ class Reason(StrEnum):
     SEND_FAILED = "send_failed"
     EXPIRED = "expired"
     CANCELLED = "cancelled"
+    REACTED = "reacted"
 
 
 # How a reserved reply can end without being sent.
@@ -40,6 +41,7 @@ ENDINGS = frozenset(
         Reason.SEND_FAILED,
         Reason.EXPIRED,
         Reason.CANCELLED,
+        Reason.REACTED,
     }
 )
 
@@ -119,6 +121,13 @@ class BudgetEvidence(Finding, frozen=True, tag="budget"):
     lifts_ms: int
 
 
+class TokenEvidence(Finding, frozen=True, tag="tokens"):
+    used: int
+    limit: int
+    lifts_ms: int
+    all_chats: bool = False
+
+
 class QueueEvidence(Finding, frozen=True, tag="queue"):
     waiting: int
     limit: int
@@ -160,6 +169,7 @@ Evidence = (
     | TakenUpEvidence
     | ShareEvidence
     | BudgetEvidence
+    | TokenEvidence
     | QueueEvidence
     | ChainEvidence
     | CooldownEvidence

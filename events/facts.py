@@ -37,6 +37,7 @@ class Context(Value, frozen=True):
     names: int | None = None  # A member whom it calls by name.
     intent: IntentScore | None = None
     marks: Markable | None = None  # The decision that a /wrong is about.
+    all_tokens: int = 0  # What all chats had spent that day; set only under a total budget.
 
 
 class Claim(Value, frozen=True):
@@ -84,3 +85,4 @@ class Legacy(Value, frozen=True):
     arguers: tuple[int, ...] = ()
     protected: tuple[tuple[int, int], ...] = ()
     ignored: tuple[int, ...] = ()
+    tokens_today: int = 0
