@@ -4,7 +4,7 @@ from reticent.events.chat import Stopped
 from reticent.events.evidence import Reason, StopEvidence
 from reticent.events.terms import REQUESTS, Addressed, Kind
 from reticent.rules.chat.case import Case, Verdict
-from reticent.rules.chat.filters.addressing import direct_address
+from reticent.rules.chat.filters.addressing import direct_address, is_for_us
 from reticent.rules.chat.filters.noise import kind_in_context
 from reticent.rules.chat.state import ChatState
 
@@ -20,7 +20,8 @@ def passes_a_stop(
 
 def human_stop(case: Case) -> Verdict | None:
     state, heard = case.state, case.heard
-    if case.reading.stop and not (case.private or heard.is_bot) and _bot_is_talking(case):
+    is_an_order = case.reading.stop or (case.reading.hush and is_for_us(case))
+    if is_an_order and not (case.private or heard.is_bot) and _bot_is_talking(case):
         lifts_ms = case.at_ms + round(case.settings.stop.seconds * 1000)
         return Verdict(Reason.HUMAN_STOP, StopEvidence(lifts_ms, is_the_order=True))
     if case.at_ms >= state.stopped_until_ms:

@@ -75,3 +75,18 @@ async def test_those_whom_the_bot_was_answering_are_held_to_technical_requests(b
     assert await bot.say(**taunt) == "human_stop"
     await bot.wait(601)
     assert await bot.say(**taunt) == "reply"
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_a_stop"),
+    [
+        ({"text": "Johnny, be quiet"}, True),
+        ({"text": "помолчи", "reply_to_bot": True}, True),
+        ({"text": "помолчи", "reply_to": 1}, False),
+        ({"text": "помолчи"}, False),
+    ],
+)
+async def test_be_quiet_is_a_stop_when_said_to_the_bot(bot, fields, is_a_stop):
+    await bot.say(**ARGUE)
+
+    assert (await bot.say(sender=2, **fields) == "human_stop") == is_a_stop
