@@ -60,3 +60,14 @@ async def test_what_a_message_quotes_links_and_forwards_is_kept_with_its_erasabl
 async def test_the_private_flag_overrides_the_sign_of_the_chat(bot):
     assert await bot.say("what time is it?", chat=55, private=False) == "not_addressed"
     assert await bot.say("what time is it?", chat=-55, private=True) == "reply"
+
+
+async def test_a_private_chats_title_expires_as_a_name_and_a_groups_does_not(bot):
+    await bot.restart("[retention]\ndays = 1")
+    await bot.say(chat=77, sender=77, chat_title="Anna K", chat_username="anna_k")
+    await bot.say(chat_title="Deploy club")
+    await bot.restart(down_for=2 * 86_400)
+    await bot.wait(1)
+
+    kept = str(await bot.reader.rows("SELECT body FROM texts"))
+    assert ("Deploy club" in kept, "Anna K" in kept, "anna_k" in kept) == (True, False, False)

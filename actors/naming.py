@@ -1,0 +1,47 @@
+"""The names of a chat and of its recent speakers. Kept beside its state, which holds none."""
+
+from collections.abc import Mapping
+
+from reticent.actors.chat_entity import ChatEntity
+from reticent.events.base import Words
+from reticent.events.chat import ChatNamed
+from reticent.events.inputs import Message
+from reticent.rules.chat.roster import Roster
+
+
+class Naming:
+    def __init__(self, actor: ChatEntity) -> None:
+        self.roster = Roster()
+        self._actor = actor
+        self._title: Words | None = None
+
+    def versions_in_use(self) -> list[int]:
+        state = self._actor.state
+        versions = [state.named, *(member.version for member in state.talk.members.values())]
+        return [version for version in versions if version]
+
+    def reload(self, stored: Mapping[int, Words]) -> None:
+        state, self.roster = self._actor.state, Roster()
+        self._title = stored.get(state.named)
+        for sender, member in state.talk.members.items():
+            if member.version in stored:
+                self.roster.note(sender, stored[member.version].name)
+
+    def forget(self, sender: int) -> None:
+        self.roster.note(sender, None)
+        self._title = None
+
+    def note_sender(self, message: Message) -> None:
+        """Of the message whose decision has just been recorded."""
+        member = self._actor.state.talk.members.get(message.sender)
+        if member is not None and member.version == self._actor.version:
+            self.roster.note(message.sender, message.name)
+
+    def note_title(self, message: Message) -> None:
+        title = Words(title=message.chat_title, username=message.chat_username)
+        if title != self._title:
+            actor, self._title = self._actor, title
+            named = ChatNamed(actor.state.arrived_ms)
+            actor.record(named)
+            # A private chat's title is a person's name, so it expires as names do.
+            actor.journal.attach(title, actor.chat, named.at_ms if message.is_private else None)
