@@ -1,8 +1,9 @@
-"""What the steps of a chat share: its log and state, its settings and its senders."""
+"""What the steps of a chat share: its log and state, its settings, senders and recent words."""
 
 from reticent.actors.entity import Entity, Host
+from reticent.actors.recent_words import RecentWords
 from reticent.actors.sender import Senders
-from reticent.events.base import stream_key
+from reticent.events.base import Event, Words, stream_key
 from reticent.events.policy import ChatSettings
 from reticent.rules.chat.evolve import evolve
 from reticent.rules.chat.state import ChatState
@@ -16,7 +17,12 @@ class ChatEntity(Entity[ChatState]):
         super().__init__(host, stream)
         self.chat = int(stream_key(stream))
         self.senders = Senders(host.scheduler)
+        self.recent = RecentWords()
 
     @property
     def settings(self) -> ChatSettings:
         return self.host.policy.for_chat(self.chat, self.state.moved_from)
+
+    def record_words(self, event: Event, words: Words, person: int | None) -> None:
+        super().record_words(event, words, person)
+        self.recent.note(self.version, words.text, self.state)

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from reticent.events.inputs import Message
+from reticent.events.overlap import Overlap
 from reticent.events.reading import Reading
 
 
@@ -15,6 +16,7 @@ class Hear(Struct, gc=False):
     external: bool = False
     reading: Reading | None = None  # Given when the text is gone, or was classified beforehand.
     names: int | None = None
+    overlap: Overlap | None = None  # As it was measured, when the text is gone.
 
 
 class HearOwn(Struct):

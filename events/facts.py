@@ -2,6 +2,7 @@
 
 from reticent.events.base import Value
 from reticent.events.marks import Markable
+from reticent.events.overlap import Overlap
 from reticent.events.terms import Addressed, Kind, Length, Medium, Mode, Priority, Target
 
 
@@ -27,6 +28,7 @@ class Heard(Value, frozen=True):
 class IntentScore(Value, frozen=True):
     score: float
     weights: dict[str, float]
+    overlap: Overlap = Overlap()
 
 
 class Context(Value, frozen=True):
