@@ -84,15 +84,3 @@ def _is_teasing(clauses: list[Clause], traits: int) -> bool:
     if any(is_setback(clause) or is_fault(clause, technical=True) for clause in clauses):
         return False  # «твой скрипт не работает»
     return bool(traits & t.YOURS) or not traits & t.WH
-
-
-def is_open_to_all(clauses: list[Clause], traits: int) -> bool:
-    """Whether a request could be anyone's to answer. Advice («попробуй так») and «ты» are not."""
-    if traits & (t.ROOM | t.SEEKS | t.PLEA):
-        return True
-    is_only_an_order = not traits & t.QUERY and any(
-        clause.traits & t.IMPERATIVE or (body and body[0].traits & t.IMPERATIVE_IF_FIRST)
-        for clause in clauses
-        for body in [clause.body]
-    )
-    return not (is_only_an_order or traits & t.ONE_LISTENER)

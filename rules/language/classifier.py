@@ -16,6 +16,7 @@ from reticent.rules.language.lexicon import Lexicon, Word, traits_of
 from reticent.rules.language.names import Names, callouts
 from reticent.rules.language.outcomes import is_solved
 from reticent.rules.language.prose import Prose, prose_of
+from reticent.rules.language.room import is_open_to_all
 from reticent.rules.language.thanks import is_acknowledgement
 
 VERSION = 2  # Raise it with any change to the rules, the word lists or the intent weights.
@@ -86,6 +87,13 @@ class Classifier:
         wordless = not clauses and kind is Kind.NOISE
         is_request = kind in REQUESTS
         in_depth = traits & t.DEPTH and not traits & t.BREVITY and wants_depth(clauses)
+        greeting = bool(traits & t.GREETING) and greets(clauses)
+        is_open = (
+            is_request
+            and not called
+            and bool(clauses)
+            and is_open_to_all(clauses, traits, acts.faults(clauses, traits, prose), greeting)
+        )
         reading = Reading(
             VERSION,
             kind,
@@ -96,14 +104,14 @@ class Classifier:
             courtesy=wordless or (acknowledges and bool(traits & t.COURTESY)),
             elsewhere=elsewhere,
             about=bool(names) and not called,
-            open=is_request and not called and acts.is_open_to_all(clauses, traits),
+            open=is_open,
             you=bool(traits & t.SECOND_PERSON),
             room=bool(traits & t.ROOM),
             reacts=bool(clauses and clauses[0].words[0].traits & _REACTS),
             stop=stop,
             control=control,
             solved=own_words and not is_request and is_solved(clauses, traits),
-            greets=bool(traits & t.GREETING) and greets(clauses),
+            greets=greeting,
             hush=hushes and not (stop or elsewhere),
         )
         return reading, callouts(said) if own_words and (control or not called) else ()

@@ -77,8 +77,16 @@ FORMS = {
         im_looking_for looking_for any_idea any_ideas anyone_know anybody_know how_to""",
     t.HELP: "help why example advice idea ideas recommend suggest",
     t.HELP | t.WISH: "can_you could_you would_you will_you how_to how_do how_can how_would",
-    t.SEEKS: "help recommend suggest explain tell show give advise find",
-    t.ROOM: "anyone anybody someone somebody everyone everybody guys folks hi_all hello_all",
+    t.SEEKS: "help recommend suggest explain advise advice",
+    t.SEEKS | t.IMPERATIVE_IF_FIRST: "tell_me show_me give_me",
+    t.POINTS: "it its that this those these they them he she then",
+    t.LINKS: "and or so then well also",
+    t.RHETORIC: "who_knew isnt arent wouldnt seriously",
+    t.WH | t.RHETORIC: """why_not who_cares whats_the_point why_would who_needs how_about
+        what_about what_if""",
+    t.WISH | t.HELP | t.YOU: "do_you_know how_do_you how_can_you",
+    t.ROOM: """anyone anybody any_of_you someone somebody everyone everybody guys folks hi_all
+        hello_all""",
     t.TROUBLE: """fail fails failed failing failure crash crashed broken broke breaks hangs
         hanging freezes freezing frozen stuck down problem issue dies died leaks leaking refuses
         refused denied unreachable unavailable slow dropping restarting times_out timed_out

@@ -51,6 +51,8 @@ def _analyse_russian(word: str) -> tuple[tuple[str, ...], int]:
     parses = _analyzer().parse(word)
     best = parses[0].tag.grammemes
     traits = t.CYRILLIC | _part_of_speech(word, best)
+    if "3per" in best and any("pres" in parse.tag.grammemes for parse in parses):
+        traits |= t.BEHAVES  # «стартует» reads as a future too.
     if {"impr", "excl"} <= best:
         # The dictionary guesses at unknown words, and takes much slang for an order.
         traits |= t.IMPERATIVE if parses[0].is_known else t.IMPERATIVE_IF_FIRST
@@ -76,9 +78,13 @@ def _part_of_speech(word: str, tag: frozenset[str]) -> int:
         return 0
     if {"1per", "futr"} <= tag:
         return t.VERB | t.PLAN
+    if {"2per", "plur"} <= tag:
+        return t.VERB | t.LISTENERS
+    if {"past", "plur"} <= tag and not word.endswith("сь"):
+        return t.VERB | t.DID
     # In the past tense only a reflexive or a neuter tells a thing from the speaker.
     is_a_things_past = "past" in tag and ("neut" in tag or word.endswith(("ся", "сь")))
-    return t.VERB | t.BEHAVES if {"3per", "pres"} <= tag or is_a_things_past else t.VERB
+    return t.VERB | t.BEHAVES if is_a_things_past else t.VERB
 
 
 def _english_stems(word: str) -> tuple[str, ...]:

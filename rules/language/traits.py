@@ -35,8 +35,12 @@ CONDITION = _bit()
 YOU = _bit()
 YOURS = _bit()
 ONE_LISTENER = _bit()
+LISTENERS = _bit()  # «вы», «видите»
+DID = _bit()  # The plural past, which asks «вы» with no pronoun: «перезапускали?»
 MINE = _bit()
 ABOUT = _bit()
+POINTS = _bit()  # At something said before: «там», «оно», "that".
+LINKS = _bit()  # To something said before: «а», «то есть», "so".
 
 # Courtesies
 THANKS = _bit()
@@ -56,6 +60,7 @@ WISH = _bit()
 HELP = _bit()
 SEEKS = _bit()
 ROOM = _bit()
+RHETORIC = _bit()
 DEPTH = _bit()
 BREVITY = _bit()
 
