@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from reticent.events.control import HOSTS_OWN
 from reticent.events.inputs import Message
 from reticent.events.policy import Bot, ExtraWords, Noise
 from reticent.events.reading import Reading
@@ -11,7 +12,7 @@ from reticent.rules.language import acts, stops
 from reticent.rules.language import traits as t
 from reticent.rules.language.asking import wants_depth
 from reticent.rules.language.clauses import clauses_of, greets
-from reticent.rules.language.commands import control_of, parse_command
+from reticent.rules.language.commands import SUMMARY, control_of, parse_command
 from reticent.rules.language.lexicon import Lexicon, Word, traits_of
 from reticent.rules.language.names import Names, callouts
 from reticent.rules.language.outcomes import is_solved
@@ -49,9 +50,9 @@ class Classifier:
         if command is not None:
             if command.bot not in (None, self._username):
                 elsewhere, own_words = True, False
-            elif command.name in self._commands:
+            elif command.name in self._commands or command.name == SUMMARY:
                 call = Addressed.COMMAND
-            elif not (control := control_of(command)):
+            elif not (control := control_of(command)) or control.verb in HOSTS_OWN:
                 call = Addressed.MENTION if command.bot else call
                 elsewhere |= not command.bot
 
