@@ -6,6 +6,7 @@ from reticent.actors.chat_entity import ChatEntity
 from reticent.events.base import chat_stream
 from reticent.events.chat import BotSpoke, Decided
 from reticent.events.evidence import MergeEvidence, Reason
+from reticent.events.holding import WaitEnded
 from reticent.events.marks import Markable, Marked, Sign
 from reticent.events.reply import ReplyEnded
 from reticent.rules.chat import marks
@@ -64,8 +65,7 @@ async def _subject(reader: Reader, chat: int, message_id: int) -> Subject | None
     if spoke is not None:
         events = [] if spoke.reply_to is None else await about(spoke.reply_to)
     decided = _last_decision(events)
-    if decided is not None and decided.reason is Reason.MERGED:
-        merge = next(found for found in decided.evidence if isinstance(found, MergeEvidence))
+    if decided and (merge := next((f for f in decided.evidence if type(f) is MergeEvidence), None)):
         decided = _last_decision(events := await about(merge.into))
     if decided is None or decided.reason in (Reason.CONTROL, Reason.CHAT_NOT_ALLOWED):
         return None
@@ -76,5 +76,5 @@ async def _subject(reader: Reader, chat: int, message_id: int) -> Subject | None
     return Subject(decided.id, replied, earlier, spoke is not None)
 
 
-def _last_decision(events: list[object]) -> Decided | None:
-    return next((event for event in reversed(events) if isinstance(event, Decided)), None)
+def _last_decision(events: list[object]) -> Decided | WaitEnded | None:
+    return next((e for e in reversed(events) if isinstance(e, Decided | WaitEnded)), None)

@@ -90,3 +90,4 @@ def inherit(orders: Orders, legacy: Legacy) -> None:
     orders.allowed |= legacy.allowed
     orders.mode = orders.mode or legacy.mode
     orders.muted_until_ms = max(orders.muted_until_ms, legacy.muted_until_ms)
+    orders.ignored.update(legacy.ignored)

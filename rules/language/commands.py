@@ -16,7 +16,7 @@ _DURATION_PART = re.compile(r"(\d{1,9}+(?:[.,]\d{1,3}+)?+)\s*+([a-zа-я]*+)\s*+
 _UNIT_SECONDS = {"s": 1, "с": 1, "m": 60, "м": 60, "": 60, "h": 3600, "ч": 3600}
 _UNIT_SECONDS |= {"d": _DAY_SECONDS, "д": _DAY_SECONDS, "w": 604_800, "н": 604_800}
 _HERE = frozenset({"here", "здесь", "тут"})
-_VERBS = {name: Verb(name) for name in ("why", "status", "mute", "unmute", "mode", "allow")}
+_VERBS = {verb.value: verb for verb in Verb}
 _MODES = {mode.value: mode for mode in Mode}
 
 
