@@ -1,0 +1,1 @@
+"""What the bot says to its commands: in a chat, and in its owner's private console."""

@@ -1,0 +1,126 @@
+"""The answers to a chat's control commands, in that chat's language."""
+
+import re
+
+from reticent.actors.ports import Order
+from reticent.audit.explain import clock_for
+from reticent.audit.lookup import query_for, search
+from reticent.audit.mark_rows import RULINGS
+from reticent.audit.story import Story, story_of
+from reticent.audit.windows import windows_of
+from reticent.console.menu import Role, help_text
+from reticent.console.phrases import Speech
+from reticent.console.why import RECENT, asked_about, explained
+from reticent.events.base import chat_stream
+from reticent.events.control import GREETINGS, Control, Verb
+from reticent.events.evidence import ControlEvidence
+from reticent.events.terms import Mode
+from reticent.rules.chat.case import is_private
+from reticent.rules.chat.evolve import evolve
+from reticent.rules.chat.filters.control import MAX_ORDERS
+from reticent.rules.chat.marks import Ruling
+from reticent.rules.chat.state import ChatState
+from reticent.rules.language.commands import parse_command
+from reticent.store.folding import load_state
+from reticent.store.reader import Reader
+
+_CYRILLIC, _LATIN = re.compile("[а-яё]", re.IGNORECASE), re.compile(r"(?<![@/\w])[A-Za-z]{2}")
+_USAGE = {
+    Verb.MUTE: "/mute, /mute 30m, /mute 2h here",
+    Verb.MODE: f"/mode {'|'.join(Mode)}|default [here]",
+}
+_DONE = {Verb.ALLOW: "allowed", Verb.IGNORE: "ignored", Verb.UNIGNORE: "unignored"}
+
+
+async def answer_command(order: Order) -> str:
+    """Only the owner, in private, is shown anything of another chat."""
+    story, command = await command_of(order)
+    decided, policy, verb = story.decided, order.policy, command.verb
+    if verb is Verb.WHY:
+        target = await asked_about(order, story, argument_of(story))
+        if isinstance(target, str):
+            return (await _speech(order))(target)
+        say = await _speech(order, target)
+        return explained(target, policy.timezone, say, for_owner=order.chat == policy.owner)
+    say = await _speech(order)
+    result = next(found.result for found in decided.evidence if isinstance(found, ControlEvidence))
+    if result != "obeyed":
+        return _refusal(verb, result, say)
+    if verb in _DONE:
+        return say(_DONE[verb])
+    if marks := decided.context.marks:
+        ruling = Ruling.SHOULD_HAVE_BEEN_SILENT if marks.replied else Ruling.SHOULD_HAVE_REPLIED
+        return say("marked", RULINGS[ruling][say.russian])
+    state = await chat_state(order.reader, order.chat)
+    if verb in GREETINGS:
+        bot = policy.for_chat(order.chat, state.moved_from).bot
+        return help_text(_role(order, story), bot, say)
+    return "\n".join(_standing(order, state, command, decided.heard.topic, say))
+
+
+async def command_of(order: Order) -> tuple[Story, Control]:
+    story = await story_of(order.reader, order.chat, order.id)
+    assert story is not None and story.decided.reading.control is not None
+    return story, story.decided.reading.control
+
+
+def argument_of(story: Story) -> str:
+    """What follows the command. Events hold no text, so it comes from the message's words."""
+    command = parse_command(story.words.text, ()) if story.words else None
+    return " ".join(command.rest.split()) if command else ""
+
+
+async def chat_state(reader: Reader, chat: int) -> ChatState:
+    return (await load_state(reader, chat_stream(chat), ChatState, evolve))[0]
+
+
+async def _speech(order: Order, about: Story | None = None) -> Speech:
+    """The owner's chat speaks `language`, and any other what was last written in it."""
+    if order.chat != order.policy.owner:
+        recent = await search(order.reader, query_for(order.chat), RECENT)
+        for story in [about, *recent] if about else recent:
+            text = story.words.text if story.words and not story.decided.reading.control else ""
+            if _CYRILLIC.search(text) or _LATIN.search(text):
+                return Speech("ru" if _CYRILLIC.search(text) else "en")
+    return Speech(order.policy.language)
+
+
+def _role(order: Order, story: Story) -> Role:
+    heard = story.decided.heard
+    is_owner = heard.sender == order.policy.owner
+    if is_private(order.chat, heard):
+        return Role.OWNER if is_owner else Role.PRIVATE
+    return Role.ADMIN if is_owner or heard.admin else Role.MEMBER
+
+
+def _refusal(verb: Verb, result: str, say: Speech) -> str:
+    if result == "too_many":
+        return say("too_many", MAX_ORDERS)
+    if result == "unknown_message":
+        return say("no_decision" if verb is Verb.WRONG else "unknown")
+    if verb in _USAGE:
+        return say("usage", _USAGE[verb])
+    return say("in_reply_to_mistake" if verb is Verb.WRONG else "in_reply_to_member", verb)
+
+
+def _standing(
+    order: Order, state: ChatState, command: Control, topic: int | None, say: Speech
+) -> list[str]:
+    """How things stand in the command's topic: all of it for `/status`, or else its own part."""
+    orders, now = state.orders, windows_of(order.policy, state, order.chat, order.now_ms)
+    clock = clock_for(order.policy.timezone, order.now_ms)
+    mode, until_ms = orders.mode_in(topic) or now.mode, orders.muted_until_in(topic)
+    modes = [say("mode", now.mode), *([say("mode_here", mode)] if mode != now.mode else [])]
+    muted = []
+    if order.now_ms < until_ms:
+        muted = [
+            say("muted" if until_ms == orders.muted_until_ms else "muted_here", clock(until_ms))
+        ]
+    if command.verb is Verb.MODE:
+        return [say("mode_here", mode)] if command.here else modes
+    if command.verb is not Verb.STATUS:
+        return muted or [say("unmuted_here" if command.here else "unmuted")]
+    stopped = [say("stopped", clock(state.stopped_until_ms))] if now.stopped_until else []
+    ignoring = [say("ignoring", len(orders.ignored))] if orders.ignored else []
+    counts = now.bot_messages, now.window, now.soft, now.hard, now.reserved, now.replies_today
+    return [*modes, *muted, *stopped, *ignoring, say("share", *counts, now.daily_budget)]

@@ -1,0 +1,59 @@
+"""The owner's private console: the commands that look at, or act on, the whole bot."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from reticent.actors.ports import Order
+from reticent.actors.system import System
+from reticent.audit.story import Story
+from reticent.console import overview
+from reticent.console.answers import answer_command, argument_of, command_of
+from reticent.console.phrases import Speech
+from reticent.events.control import CONSOLE, Verb
+from reticent.events.errors import ReticentError
+from reticent.events.evidence import Reason
+
+# Raises a `ReticentError` for a bad file. What it returns is a note for the owner.
+Reload = Callable[[], Awaitable[str | None]]
+
+
+class Console:
+    """Answers every control command. Its own act as they are answered, so a crash loses none."""
+
+    _system: System
+
+    def __init__(self, reload: Reload) -> None:
+        self._reload, self._is_open = reload, asyncio.Event()
+
+    def open(self, system: System) -> None:
+        """The system starts with its ports in hand, so a command may be waiting already."""
+        self._system = system
+        self._is_open.set()
+
+    async def answer(self, order: Order) -> str | Reason:
+        story, command = await command_of(order)
+        if command.verb not in CONSOLE:
+            return await answer_command(order)
+        if order.chat != order.policy.owner:
+            return Reason.CANCELLED  # The owner has changed since it was decided.
+        await self._is_open.wait()
+        text = await self._perform(order, story, command.verb)
+        age_ms = story.decided.at_ms - story.decided.heard.date_ms
+        is_stale = age_ms > order.policy.for_chat(order.chat).gate.max_age * 1000
+        return Reason.EXPIRED if is_stale else text
+
+    async def _perform(self, order: Order, story: Story, verb: Verb) -> str:
+        say = Speech(order.policy.language)
+        if verb is Verb.CHATS:
+            return await overview.chats(order, say)
+        if verb is Verb.STATS:
+            return await overview.stats(order, argument_of(story), say)
+        return await self._reloaded(say)
+
+    async def _reloaded(self, say: Speech) -> str:
+        try:
+            note = await self._reload()
+        except ReticentError as error:
+            return say("not_reloaded", error)
+        done = Speech(self._system.policy.language)("reloaded")
+        return f"{done}\n{note}" if note else done
