@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from reticent.events.checks import MAX_NAME_CHARS, check_message
 from reticent.events.errors import InputError
 from reticent.events.inputs import CHANNEL_BASE, Message, Span
+from reticent.events.terms import Medium
 from reticent.readers.export_html import id_from_name
 from reticent.readers.json_stream import walk
 from reticent.readers.records import NOT_UTF8, convert, seconds_from
@@ -52,6 +53,7 @@ class _Entry(Struct):
     forwarded_from: str | UnsetType | None = UNSET
     via_bot: str | None = None
     media_type: str | None = None
+    mime_type: str | None = None
 
 
 class _Chat(Struct):
@@ -102,10 +104,11 @@ def _take(fields: dict[str, Any], timezone: str, spool: Spool[Message], topics: 
     if entry.date_unixtime is None and entry.date is None:
         raise InputError("missing `date`")
     text, spans = _text_of(entry.text or "")
+    sender = _peer_id(entry.from_id, entry.name)
     message = Message(
         chat=0,
         id=entry.id,
-        sender=_peer_id(entry.from_id, entry.name),
+        sender=sender,
         text=text,
         spans=spans,
         at=entry.date_unixtime or seconds_from(entry.date or "0", timezone),
@@ -113,10 +116,19 @@ def _take(fields: dict[str, Any], timezone: str, spool: Spool[Message], topics: 
         # Id 0 is no message's: it stands for one in another chat.
         reply_to=0 if entry.reply_to_peer_id else entry.reply_to_message_id,
         forwarded=entry.forwarded_from is not UNSET or entry.via_bot is not None,
-        media=entry.media_type or next((key for key in _MEDIA if key in fields), None),
+        media=_media_of(entry, fields),
+        channel_post=sender <= CHANNEL_BASE and "saved_from" in fields,
     )
     spool.append(check_message(message))
     topics.note(message)
+
+
+def _media_of(entry: _Entry, fields: dict[str, Any]) -> str | None:
+    if entry.media_type in ("voice_message", "video_message"):
+        return Medium.VOICE.value
+    if entry.media_type is None and (entry.mime_type or "").startswith("text/"):
+        return Medium.TEXT.value
+    return entry.media_type or next((key for key in _MEDIA if key in fields), None)
 
 
 def _in_chat(chat: _Chat, has_tagged_ids: bool, messages: Iterator[Message]) -> Iterator[Message]:

@@ -10,10 +10,11 @@ from zlib import crc32
 from zoneinfo import ZoneInfo
 
 import msgspec
+from msgspec.structs import replace
 
 from reticent.events.checks import check_message
 from reticent.events.errors import InputError
-from reticent.events.inputs import Message
+from reticent.events.inputs import CHANNEL_BASE, Message
 from reticent.events.notification import Notification, check_notification
 
 T = TypeVar("T")
@@ -62,7 +63,11 @@ def message_from(record: dict[str, Any], timezone: str) -> Message:
         fields["album"] = crc32(album.encode()) if album else None
     if "text" in record and "text" not in fields:
         fields["text"] = ""  # Bots' libraries give null for media with no caption.
-    return check_message(convert(fields, Message))
+    message = check_message(convert(fields, Message))
+    is_a_channels_copy = message.forwarded and message.chat != message.sender <= CHANNEL_BASE
+    if is_a_channels_copy and "channel_post" not in fields:
+        return replace(message, channel_post=True)
+    return message
 
 
 def notification_from(record: dict[str, Any], timezone: str) -> Notification:
