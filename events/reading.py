@@ -26,3 +26,4 @@ class Reading(Value, frozen=True):
     solved: bool = False  # The sender's own problem is settled, or their question withdrawn.
     greets: bool = False  # Opens with a greeting.
     hush: bool = False  # "Shut up" with no address: a stop if it replies to the bot.
+    lowercase: bool = False  # Opens offhand, with a small letter.

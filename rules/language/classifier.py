@@ -17,7 +17,7 @@ from reticent.rules.language.lexicon import Lexicon, Word, traits_of
 from reticent.rules.language.names import Names, callouts
 from reticent.rules.language.outcomes import is_solved
 from reticent.rules.language.prose import Prose, prose_of
-from reticent.rules.language.room import is_open_to_all
+from reticent.rules.language.room import is_open_to_all, speaks_to_all
 from reticent.rules.language.thanks import is_acknowledgement
 
 VERSION = 2  # Raise it with any change to the rules, the word lists or the intent weights.
@@ -107,12 +107,13 @@ class Classifier:
             about=bool(names) and not called,
             open=is_open,
             you=bool(traits & t.SECOND_PERSON),
-            room=bool(traits & t.ROOM),
-            reacts=bool(clauses and clauses[0].words[0].traits & _REACTS),
+            room=speaks_to_all(clauses, traits),
+            reacts=not greeting and bool(clauses and clauses[0].words[0].traits & _REACTS),
             stop=stop,
             control=control,
             solved=own_words and not is_request and is_solved(clauses, traits),
             greets=greeting,
+            lowercase=message.text[:1].islower() and prose.text[:1] == message.text[:1],
             hush=hushes and not (stop or elsewhere),
         )
         return reading, callouts(said) if own_words and (control or not called) else ()

@@ -34,6 +34,20 @@ def is_open_to_all(clauses: list[Clause], traits: int, faults: list[Clause], gre
     return bool(questions) and _stands_alone(clauses, traits, questions)
 
 
+def speaks_to_all(clauses: list[Clause], traits: int) -> bool:
+    """«коллеги», "anyone", «всем привет», «кто идёт?»"""
+    return bool(traits & t.ROOM) or any(map(_is_for_all, clauses))
+
+
+def _is_for_all(clause: Clause) -> bool:
+    if not clause.body:
+        return any(word.text == "всем" for word in clause.words)
+    if not clause.opens_sentence or clause.body[0].text not in ("кто", "who"):
+        return False
+    has_a_verb = clause.traits & t.VERB if clause.traits & t.CYRILLIC else len(clause.body) > 2
+    return bool(has_a_verb) and not clause.traits & t.SECOND_PERSON
+
+
 def _appeals(clause: Clause) -> bool:
     """«подскажите», «нужен совет», "please help": one who is helping does not say so."""
     if not clause.traits & t.SEEKS or not clause.body or clause.body[0].text in _INTENDS:

@@ -50,3 +50,19 @@ def test_advice_rhetoric_and_questions_within_a_talk_are_not(text):
 
 def test_the_operators_request_word_is_open():
     assert read("статус", {"request": ("статус",)}).open
+
+
+TO_ALL = """
+всем привет | кто идёт на обед? | у кого остался зарядник? | может кто подвезёт?
+никто не видел ключи? | does somebody have a pen? | who wants some coffee?
+"""
+
+
+@pytest.mark.parametrize("text", phrases(TO_ALL))
+def test_a_message_speaks_to_all(text):
+    assert read(text).room
+
+
+@pytest.mark.parametrize("text", ["нельзя всем угодить", "ты кто?", "тот, кто пришёл первым"])
+def test_the_same_words_elsewhere_do_not(text):
+    assert not read(text).room
