@@ -17,6 +17,7 @@ class Hear(Struct, gc=False):
     reading: Reading | None = None  # Given when the text is gone, or was classified beforehand.
     names: int | None = None
     overlap: Overlap | None = None  # As it was measured, when the text is gone.
+    vetoed: str | None = None  # The recorded verdict of the operator's filters.
 
 
 class HearOwn(Struct):

@@ -18,6 +18,7 @@ class Reason(StrEnum):
     MERGED = "merged"
     NOT_ADDRESSED = "not_addressed"
     NOISE = "noise"
+    CUSTOM = "custom"
     WAITING_FOR_PEOPLE = "waiting_for_people"
     LEFT_TO_PEOPLE = "left_to_people"
     BOT_SHARE_SOFT = "bot_share_soft"
@@ -87,6 +88,10 @@ class AddressEvidence(Finding, frozen=True, tag="addressing"):
 
 class NoiseEvidence(Finding, frozen=True, tag="noise"):
     spared: str | None = None  # command, pointer or answer: why a short message passed.
+
+
+class CustomEvidence(Finding, frozen=True, tag="custom"):
+    name: str
 
 
 class TalkEvidence(Finding, frozen=True, tag="talk"):
@@ -164,6 +169,7 @@ Evidence = (
     | MergeEvidence
     | AddressEvidence
     | NoiseEvidence
+    | CustomEvidence
     | TalkEvidence
     | HoldEvidence
     | TakenUpEvidence

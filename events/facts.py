@@ -39,6 +39,7 @@ class Context(Value, frozen=True):
     names: int | None = None  # A member whom it calls by name.
     intent: IntentScore | None = None
     marks: Markable | None = None  # The decision that a /wrong is about.
+    vetoed: str | None = None  # The name that a filter of the operator's gave its refusal.
     all_tokens: int = 0  # What all chats had spent that day; set only under a total budget.
 
 

@@ -1,0 +1,16 @@
+"""The step that shows a message to the operator's own filters, once it has got that far."""
+
+from msgspec.structs import replace
+
+from reticent.actors.chat_entity import ChatEntity
+from reticent.actors.ports import Veto
+from reticent.events.inputs import Message
+from reticent.rules.chat import gate
+from reticent.rules.chat.case import Case
+
+
+async def vetted(actor: ChatEntity, veto: Veto, case: Case, message: Message) -> Case:
+    if not gate.reaches_custom_filters(case):
+        return case
+    name = await actor.pause_for(lambda: veto(message, case.settings.gate.filters), flush=False)
+    return replace(case, context=replace(case.context, vetoed=name))
