@@ -33,10 +33,11 @@ _PROGRESS = """
         (SELECT at_ms FROM store.events WHERE position = progress.position)
     FROM progress
 """
+_SEARCHED = ("decided", "amended", "transcribed", "reply_drafted", "reply_sent", "bot_spoke")
+# The last column is the person whose exchange with the bot the text belongs to.
 _UNINDEXED = f"""
     SELECT position, events.at_ms, stream,
-        iif(type IN ('decided', 'amended', 'reply_drafted', 'reply_sent', 'bot_spoke')
-            AND json_valid(body), json_extract(body, '$.text'), NULL),
+        iif(type IN {_SEARCHED} AND json_valid(body), json_extract(body, '$.text'), NULL),
         iif(type = 'decided' AND instr(payload, '"reason":'), NULL, person)
     FROM store.texts CROSS JOIN store.events USING (position)
     WHERE position > ? ORDER BY position LIMIT {PAGE}

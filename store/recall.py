@@ -11,6 +11,7 @@ from reticent.events import chat as e
 from reticent.events.base import chat_stream
 from reticent.events.errors import StoreError
 from reticent.events.evidence import Reason
+from reticent.events.gathering import Transcribed
 from reticent.events.reply import ReplyDrafted, ReplySent
 from reticent.store.index import TextIndex
 from reticent.store.reader import Reader, Stored
@@ -125,20 +126,22 @@ async def _exchanges(
 
 
 def _still_shown(history: Sequence[Stored]) -> list[Stored]:
-    said = draft = reply = None
+    said = spoken = draft = reply = None
     for stored in history:
         match stored.event:
             case e.Decided(reason=Reason.CONTROL):
                 return []
             case e.Decided() | e.Amended() | e.BotSpoke():
                 said = stored
-            case e.Withdrawn():
-                said = None
+            case Transcribed():
+                spoken = stored
+            case e.Withdrawn(cause="deleted" | "erased"):
+                said = spoken = None
             case ReplyDrafted():
                 draft = stored
             case ReplySent(shadow=False):
                 reply = stored if stored.words else draft
-    return [stored for stored in (said, reply) if stored and stored.words and stored.words.text]
+    return [row for row in (said, spoken, reply) if row and row.words and row.words.text]
 
 
 def _is_reply(stored: Stored) -> bool:

@@ -2,7 +2,8 @@
 
 import aiosqlite
 
-# It names no index and no table but `events`, and is written again whenever it changes here.
+# A decision `d`, the end `w` of its wait if it was held, and the end `e` of its reply.
+# The view is no part of the format: it is written again whenever it changes here.
 DECISIONS = """CREATE VIEW decisions AS
 SELECT d.position,
     CAST(substr(d.stream, 6) AS INTEGER) AS chat,
@@ -12,9 +13,9 @@ SELECT d.position,
     json_extract(d.payload, '$.heard.date_ms') / 1000.0 AS at,
     d.at_ms / 1000.0 AS decided_at,
     ifnull(json_extract(d.payload, '$.heard.edited'), 0) AS edited,
-    iif(json_extract(ifnull(e.payload, d.payload), '$.reason') IS NULL, 'reply', 'silent')
-        AS outcome,
-    json_extract(ifnull(e.payload, d.payload), '$.reason') AS reason,
+    iif(json_extract(coalesce(e.payload, w.payload, d.payload), '$.reason') IS NULL,
+        'reply', 'silent') AS outcome,
+    json_extract(coalesce(e.payload, w.payload, d.payload), '$.reason') AS reason,
     json_extract(d.payload, '$.addressed') AS addressed,
     json_extract(d.payload, '$.kind') AS kind,
     json_extract(d.payload, '$.priority') AS priority,
@@ -22,11 +23,18 @@ SELECT d.position,
     iif(e.type = 'reply_sent', e.at_ms / 1000.0, NULL) AS sent_at,
     json_extract(d.payload, '$.policy') AS policy,
     ifnull(json_extract(d.payload, '$.rules'), 1) AS rules
-FROM events AS d LEFT JOIN events AS e ON e.position = (
+FROM events AS d
+LEFT JOIN events AS w ON w.position = (
     SELECT min(position) FROM events
-    WHERE json_extract(d.payload, '$.reason') IS NULL
+    WHERE json_extract(d.payload, '$.reason') = 'waiting_for_people'
         AND stream = d.stream AND subject = d.subject AND position > d.position
-        AND type IN ('reply_sent', 'reply_ended')
+        AND type = 'wait_ended'
+)
+LEFT JOIN events AS e ON e.position = (
+    SELECT min(position) FROM events
+    WHERE json_extract(ifnull(w.payload, d.payload), '$.reason') IS NULL
+        AND stream = d.stream AND subject = d.subject AND position > d.position
+        AND type IN ('reply_sent', 'reply_ended', 'reacted')
 )
 WHERE d.type = 'decided'"""
 

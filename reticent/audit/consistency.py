@@ -6,6 +6,7 @@ Each check takes the chat as it stood before the event, and says what is wrong, 
 from reticent.events import evidence as found
 from reticent.events.chat import ChatEvent, Decided, SlotTaken
 from reticent.events.evidence import Evidence, Reason
+from reticent.events.holding import WaitEnded
 from reticent.events.reply import ReplyEnded, ReplySent
 from reticent.events.terms import Priority
 from reticent.rules.chat.case import Case
@@ -26,12 +27,15 @@ _GROUNDS: dict[Reason | None, type[Evidence]] = {
     Reason.DAILY_BUDGET: found.BudgetEvidence,
     Reason.QUEUE_FULL: found.QueueEvidence,
     Reason.REPLY_CHAIN_COOLDOWN: found.ChainEvidence,
+    Reason.WAITING_FOR_PEOPLE: found.HoldEvidence,
 }
 
 
 def broken_reservation(state: ChatState, event: ChatEvent) -> str:
     """A reply is reserved once, and ended once."""
-    if isinstance(event, Decided):
+    if isinstance(event, WaitEnded) and event.id not in state.room.held:
+        return "a wait ends that never began, or has already ended"
+    if isinstance(event, Decided | WaitEnded):
         if event.reason is None and event.id in state.replies:
             return "its reply is reserved twice"
     elif isinstance(event, ReplySent | ReplyEnded):

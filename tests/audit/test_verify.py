@@ -57,9 +57,10 @@ async def test_a_setting_newer_than_the_log_replays_as_it_was_and_not_by_default
     assert (await verified(path)).consistency_only == as_it_meant + 12  # Its exempt replies.
 
 
-@pytest.mark.parametrize("seed", range(3))
-async def test_todays_log_will_pass_under_the_next_rules(bot, monkeypatch, seed):
-    await bot.restart("[bot_share]\nsoft = 3\nhard = 6\n[reply_chain]\nhigh = 2")
+@pytest.mark.parametrize(("seed", "mode"), [(0, "quiet"), (1, "loud"), (2, "patient")])
+async def test_todays_log_will_pass_under_the_next_rules(bot, monkeypatch, seed, mode):
+    limits = "bot_share = {soft = 3, hard = 6}\nreply_chain.high = 2"
+    await bot.restart(f"{limits}\ngate.mode = '{mode}'")
     for row in conversation(seed, 120):
         await bot.wait(row["at"] - START - bot.now)
         await bot.say(**row)
@@ -78,6 +79,21 @@ async def test_a_rule_that_changes_within_a_version_is_caught(bot, monkeypatch):
     (change,) = (await verify(bot.reader)).changes
 
     assert (change.before.reason, change.after.reason) == (None, "noise")
+
+
+@pytest.mark.parametrize("next_rules", [False, True])
+async def test_a_held_question_that_was_answered_in_a_mute_is_caught(bot, monkeypatch, next_rules):
+    await bot.restart("gate.mode = 'patient'")
+    await bot.say("кто знает, где купить зонт?")
+    await bot.say("/mute 1m", admin=True)
+    await bot.wait(700)
+    if next_rules:
+        change_a_rule(monkeypatch, raise_the_version=True)
+    assert (bot.replied_to()[-1], (await verify(bot.reader)).changes) == (1, [])
+
+    sql(bot.path, edit("json_set(payload, '$.until_ms', 1 << 50)", "type = 'muted'"))
+
+    assert [change.id for change in (await verify(bot.reader)).changes] == [1]
 
 
 def first(condition):

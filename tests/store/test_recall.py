@@ -7,8 +7,10 @@ import pytest
 from reticent import admin
 from reticent.actors.messages import Withdraw
 from reticent.actors.ports import SendError
-from reticent.events.base import chat_stream
+from reticent.events.base import Words, chat_stream
+from reticent.events.gathering import Transcribed
 from reticent.store import recall as recalling
+from reticent.store.database import open_store
 from reticent.store.recall import recall
 from reticent.store.stems import stems_of
 from tests.store.files import bytes_in, sql
@@ -91,6 +93,18 @@ async def test_only_what_the_chat_still_shows_is_recalled(bot):
     await bot.wait(30)
 
     assert await recalled(bot, "zebra") == ["zebra after its edit"]
+
+
+async def test_a_voice_note_is_found_by_its_transcript(bot):
+    await bot.say("", media="voice")
+    await bot.stop()
+    async with open_store(bot.path, "run") as store:
+        ((at_ms, version),) = sql(bot.path, "SELECT at_ms, version FROM events WHERE subject = 1")
+        store.journal.append(chat_stream(GROUP), version + 1, Transcribed(at_ms, 1))
+        store.journal.attach(Words("the zebra is loose"), 1, at_ms)
+    await bot.restart()
+
+    assert await recalled(bot, "zebra") == ["the zebra is loose"]
 
 
 async def test_an_old_message_is_found_by_words_that_are_each_common(bot, monkeypatch):

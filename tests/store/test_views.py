@@ -37,6 +37,21 @@ async def test_each_row_is_a_decision_as_it_finally_ended(tmp_path, kind):
     assert rows == [tuple(outcome[column] for column in SHARED) for outcome in told]
 
 
+async def test_a_held_question_shows_how_its_wait_ended(bot):
+    await bot.restart("[gate]\nmode = 'patient'")
+    for chat in (-1, -2):
+        await bot.say("кто знает, где купить зонт?", chat=chat, id=1)
+    await bot.say("в магазине у вокзала", chat=-2, id=2, sender=2, reply_to=1)
+    await bot.wait(700)
+    await bot.say("кто знает, где купить зонт?", chat=-3, id=1)
+
+    assert sql(bot.path, "SELECT chat, reason, sent_at > 0 FROM decisions WHERE id = 1") == [
+        (-1, None, 1),
+        (-2, "left_to_people", None),
+        (-3, "waiting_for_people", None),
+    ]
+
+
 async def test_an_earlier_releases_view_is_replaced(bot):
     await bot.say()
     await bot.stop()
