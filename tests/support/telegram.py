@@ -1,258 +1,24 @@
-"""Enough of Telegram, on loopback, for an unmodified Telethon bot: chats, updates and faults."""
+"""Enough of Telegram, on loopback, for an unmodified Telethon bot: its answers to requests."""
 
-import asyncio
-import collections
 import inspect
-import os
-from datetime import UTC, datetime
+import re
 
-from telethon import functions, types, utils
-from telethon.crypto import AuthKey
+from telethon import types, utils
 from telethon.extensions import BinaryReader
-from telethon.sessions import SQLiteSession
-from telethon.tl.core import GzipPacked
 
-from tests.support.wire import Wire
+from tests.support.chats import BOT_ID, Chats, now
+from tests.support.rpc import DC, HOST, Refuse
 
-HOST, DC = "127.0.0.1", 2
-BOT_ID, TOKEN = 7000000001, "7000000001:made-up-token-secret"
+TOKEN = "7000000001:made-up-token-secret"
 
 
-def now():
-    return datetime.now(UTC)
-
-
-class Refuse(Exception):
-    """Answer the request with an RPC error: Refuse(420, "FLOOD_WAIT_5")."""
-
-
-class FakeTelegram:
+class FakeTelegram(Chats):
     def __init__(self):
-        self.key = AuthKey(os.urandom(256))
-        self.bot = types.User(
-            BOT_ID,
-            is_self=True,
-            bot=True,
-            bot_info_version=1,
-            access_hash=1,
-            bot_chat_history=True,
-            first_name="Bot",
-            username="test_bot",
-        )
-        self.peers = {BOT_ID: self.bot}  # marked id -> User / Chat / Channel
-        self.logs = collections.defaultdict(list)  # box (bare channel id, 0 = account) -> updates
-        self.last_msg = collections.Counter()  # box -> last message id
-        self.started = set()  # users who have written to the bot
-        self.by_random_id, self.sent = {}, []
-        self.requests, self.bugs = [], []
-        self.faults = collections.defaultdict(collections.deque)
-        self.admins = set()  # (chat, user)
-        self.authorized, self.port = False, 0
-        self.wires, self.live = set(), None
-
-    # ---- what a test calls
-
-    async def start(self):
-        self.server = await asyncio.start_server(self._serve, HOST, self.port)
-        self.port = self.server.sockets[0].getsockname()[1]
-        return self
-
-    async def stop(self):
-        self.server.close()
-        self.drop()
-        await asyncio.sleep(0.01)
-
-    def seed_session(self, path):
-        session = SQLiteSession(str(path))
-        session.set_dc(DC, HOST, self.port)
-        session.auth_key = self.key
-        session.close()
-
-    def drop(self):
-        self.live = None
-        for wire in list(self.wires):
-            wire.writer.transport.abort()
-
-    def fail(self, request_type, *faults):
-        """One per coming call: None, a Refuse, 'drop_after' or 'mute_after'."""
-        self.faults[request_type].extend(faults)
-
-    def user(self, id, name, **kw):
-        return self._add(types.User(id, access_hash=id + 1, first_name=name, **kw))
-
-    def supergroup(self, id, title, **kw):
-        return self._add(
-            types.Channel(
-                id, title, types.ChatPhotoEmpty(), now(), megagroup=True, access_hash=id + 1, **kw
-            )
-        )
-
-    def basic_group(self, id, title):
-        return self._add(types.Chat(id, title, types.ChatPhotoEmpty(), 2, now(), 1))
-
-    def say(self, chat, sender, text="", *, push=True, action=None, date=None, **fields):
-        """A member posts. Other Message fields (reply_to, entities, ...) pass straight through."""
-        if chat > 0:
-            self.started.add(chat)
-        box = self._box(chat)
-        self.last_msg[box] += 1
-        fields.update(
-            id=self.last_msg[box],
-            peer_id=utils.get_peer(chat),
-            date=date or now(),
-            from_id=utils.get_peer(sender) if sender and chat < 0 else None,
-        )
-        message = (
-            types.MessageService(action=action, **fields)
-            if action
-            else types.Message(message=text, **fields)
-        )
-        self._emit(
-            box, types.UpdateNewChannelMessage if box else types.UpdateNewMessage, message, push
-        )
-        return message
-
-    def edit(self, message, text):
-        new = BinaryReader(bytes(message)).tgread_object()
-        new.message, new.edit_date = text, now()
-        box = self._box(new.chat_id)
-        self._emit(
-            box, types.UpdateEditChannelMessage if box else types.UpdateEditMessage, new, push=True
-        )
-
-    def delete(self, message):
-        box = self._box(message.chat_id)
-        update = (
-            types.UpdateDeleteChannelMessages(box, [message.id], self._pts(box) + 1, 1)
-            if box
-            else types.UpdateDeleteMessages([message.id], self._pts(box) + 1, 1)
-        )
-        self.logs[box].append(update)
-        self.live.write(bytes(types.Updates([update], [], [], now(), 0)))
-
-    def say_short(self, chat, sender, text):
-        """A basic group's message in the form that carries no user or chat."""
-        message = self.say(chat, sender, text, push=False)
-        self.live.write(
-            bytes(
-                types.UpdateShortChatMessage(
-                    message.id, sender, -chat, text, self._pts(0), 1, now()
-                )
-            )
-        )
-        return message
-
-    def asked(self, request_type):
-        return [request for request in self.requests if isinstance(request, request_type)]
-
-    # ---- the world
-
-    def _add(self, entity):
-        self.peers[utils.get_peer_id(entity)] = entity
-        return utils.get_peer_id(entity)
-
-    def _box(self, chat):
-        bare, kind = utils.resolve_id(chat)
-        return bare if kind is types.PeerChannel else 0
-
-    def _pts(self, box):
-        return len(self.logs[box]) + 1  # never 0: Telethon reads 0 as "no state"
-
-    def _entities(self, updates):
-        messages = [u.message for u in updates if hasattr(u, "message")]
-        ids = {i for m in messages for i in (m.chat_id, m.sender_id) if i in self.peers}
-        return {
-            "users": [self.peers[i] for i in ids if i > 0],
-            "chats": [self.peers[i] for i in ids if i < 0],
-        }
-
-    def _emit(self, box, kind, message, push):
-        update = kind(message, self._pts(box) + 1, 1)
-        self.logs[box].append(update)
-        if push and self.live:
-            self.live.write(
-                bytes(types.Updates([update], date=now(), seq=0, **self._entities([update])))
-            )
-
-    def _split(self, updates):
-        new = (types.UpdateNewMessage, types.UpdateNewChannelMessage)
-        return dict(
-            new_messages=[u.message for u in updates if isinstance(u, new)],
-            other_updates=[u for u in updates if not isinstance(u, new)],
-            **self._entities(updates),
-        )
-
-    def _target(self, peer):
-        chat = utils.get_peer_id(peer)
-        known = self.peers.get(chat)
-        if (
-            known is None
-            or getattr(peer, "access_hash", 0) not in (0, getattr(known, "access_hash", 0))
-            or chat > 0
-            and chat not in self.started
-        ):
-            raise Refuse(400, "CHANNEL_INVALID" if self._box(chat) else "PEER_ID_INVALID")
-        return chat
-
-    # ---- dispatch
-
-    async def _serve(self, reader, writer):
-        wire = Wire(self.key, reader, writer)
-        self.wires.add(wire)
-        try:
-            while True:
-                for msg_id, request in await wire.read():
-                    self._handle(wire, msg_id, request)
-        except (asyncio.IncompleteReadError, ConnectionError):
-            pass
-        except Exception as e:
-            self.bugs.append(e)
-        finally:
-            self.wires.discard(wire)
-            if self.live is wire:
-                self.live = None
-            writer.close()
-
-    def _handle(self, wire, msg_id, request):
-        wrappers = (
-            functions.InvokeWithLayerRequest,
-            functions.InitConnectionRequest,
-            functions.InvokeWithoutUpdatesRequest,
-            functions.InvokeAfterMsgRequest,
-        )
-        while isinstance(request, (GzipPacked, *wrappers)):
-            request = (
-                BinaryReader(request.data).tgread_object()
-                if isinstance(request, GzipPacked)
-                else request.query
-            )
-        if isinstance(request, types.MsgsAck):
-            return
-        if isinstance(request, functions.PingRequest):
-            return wire.write(bytes(types.Pong(msg_id, request.ping_id)))
-        self.requests.append(request)
-        name = type(request).__name__.removesuffix("Request")
-        queue = self.faults[type(request)]
-        fault = queue.popleft() if queue else None
-        try:
-            if isinstance(fault, Refuse):
-                raise fault
-            if not self.authorized and name not in ("GetConfig", "ImportBotAuthorization"):
-                raise Refuse(401, "AUTH_KEY_UNREGISTERED")
-            if name in ("GetHistory", "GetDialogs", "Search", "ReadHistory"):
-                raise Refuse(400, "BOT_METHOD_INVALID")
-            if not hasattr(self, "on_" + name):
-                self.bugs.append(NotImplementedError(name))
-                raise Refuse(400, "NOT_IN_FAKE_" + name)
-            result = getattr(self, "on_" + name)(request)
-            if self.authorized and name != "GetConfig":
-                self.live = wire  # updates flow once an authorised call was made on the connection
-        except Refuse as e:
-            result = types.RpcError(*e.args)
-        if fault == "drop_after":
-            raise ConnectionError
-        if fault != "mute_after":
-            wire.answer(msg_id, result)
+        super().__init__()
+        self.by_random_id = {}
+        self.sent = []  # the bot's messages, with their `entities` and `reply_markup`
+        self.reactions = {}  # (chat, message id) -> the bot's emoji
+        self.menus = {}  # (scope, such as "ChatAdmins" or a chat's id; language) -> name -> words
 
     def on_GetConfig(self, r):
         fields = {
@@ -294,10 +60,10 @@ class FakeTelegram:
         )
 
     def on_GetState(self, r):
-        return types.updates.State(self._pts(0), 0, now(), 0, 0)
+        return types.updates.State(self._pts(0), len(self.bot_log), now(), 0, 0)
 
     def on_GetDifference(self, r):
-        parts = self._split(self.logs[0][r.pts - 1 :])
+        parts = self._split(self.logs[0][r.pts - 1 :] + self.bot_log[r.qts :])
         for box in [
             b for b, log in self.logs.items() if b and log
         ]:  # generous: every active channel
@@ -332,15 +98,18 @@ class FakeTelegram:
         else:
             if not r.message.strip():
                 raise Refuse(400, "MESSAGE_EMPTY")
-            if len(r.message.encode("utf-16-le")) > 2 * 4096:  # the stricter reading of the limit
+            if (units := len(r.message.encode("utf-16-le")) // 2) > 4096:  # the stricter reading
                 raise Refuse(400, "MESSAGE_TOO_LONG")
-            reply = r.reply_to and types.MessageReplyHeader(
-                reply_to_msg_id=r.reply_to.reply_to_msg_id,
-                reply_to_top_id=r.reply_to.top_msg_id,
-                forum_topic=bool(r.reply_to.top_msg_id),
-            )
+            if getattr(self.peers[chat], "migrated_to", None):
+                raise Refuse(400, "CHAT_WRITE_FORBIDDEN")
+            if any(not 0 < len(data) <= 64 for data in self.buttons(r).values()):
+                raise Refuse(400, "BUTTON_DATA_INVALID")
+            if any(not 0 <= e.offset < e.offset + e.length <= units for e in r.entities or ()):
+                raise Refuse(400, "ENTITY_BOUNDS_INVALID")
+            fields = {"entities": r.entities, "reply_markup": r.reply_markup}
+            reply = self._header(chat, r.reply_to)
             message = self.say(
-                chat, BOT_ID, r.message, push=False, out=True, reply_to=reply, entities=r.entities
+                chat, BOT_ID, r.message, push=False, out=True, reply_to=reply, **fields
             )
             self.sent.append(message)
             update = self.by_random_id[chat, r.random_id] = self.logs[box][-1]
@@ -355,18 +124,96 @@ class FakeTelegram:
             **self._entities([update]),
         )
 
+    def on_SendReaction(self, r):
+        key, (reaction,) = (self._target(r.peer), r.msg_id), r.reaction
+        if (self._box(key[0]), r.msg_id) not in self.messages:
+            raise Refuse(400, "MESSAGE_ID_INVALID")
+        if self.reactions.get(key) == reaction.emoticon:
+            raise Refuse(400, "MESSAGE_NOT_MODIFIED")
+        if "\ufe0f" in reaction.emoticon:
+            raise Refuse(400, "REACTION_INVALID")
+        self.reactions[key] = reaction.emoticon
+        return types.Updates([], [], [], now(), 0)
+
+    def on_SetBotCallbackAnswer(self, r):
+        if self.presses[r.query_id].done():
+            raise Refuse(400, "QUERY_ID_INVALID")
+        if len(r.message or "") > 200:
+            raise Refuse(400, "MESSAGE_TOO_LONG")
+        self.presses[r.query_id].set_result(r.message)
+        return True
+
+    def on_SetBotCommands(self, r):
+        for c in r.commands:
+            if not re.fullmatch("[a-z0-9_]{1,32}", c.command) or not 0 < len(c.description) <= 256:
+                raise Refuse(400, "BOT_COMMAND_INVALID")
+        scope = type(r.scope).__name__.removeprefix("BotCommandScope")
+        scope = self._target(r.scope.peer) if scope == "Peer" else scope
+        self.menus[scope, r.lang_code] = {c.command: c.description for c in r.commands}
+        return True
+
+    def on_GetMessages(self, r):
+        box = r.channel.channel_id if hasattr(r, "channel") else 0
+        found = [self.messages.get((box, m.id), types.MessageEmpty(m.id, None)) for m in r.id]
+        found = [BinaryReader(bytes(message)).tgread_object() for message in found]
+        for media in (getattr(message, "media", None) for message in found):
+            if file := getattr(media, "photo", None) or getattr(media, "document", None):
+                file.file_reference = self.file_reference
+        return types.messages.Messages(found, [], [], [])
+
+    def on_GetFile(self, r):
+        if r.location.file_reference != self.file_reference:
+            raise Refuse(400, "FILE_REFERENCE_EXPIRED")
+        if r.limit % 4096 or 2**20 % r.limit:
+            raise Refuse(400, "LIMIT_INVALID")
+        data = self.files[r.location.id, r.location.thumb_size][r.offset : r.offset + r.limit]
+        return types.upload.File(types.storage.FilePartial(), 0, data)
+
+    def on_GetChats(self, r):
+        return types.messages.Chats([self.peers[-id_] for id_ in r.id if -id_ in self.peers])
+
     def on_GetParticipant(self, r):
-        chat, user = self._target(utils.get_input_peer(r.channel)), r.participant.user_id
-        member = (
-            types.ChannelParticipantCreator(user, types.ChatAdminRights())
-            if (chat, user) in self.admins
-            else types.ChannelParticipant(user, now())
-        )
-        return types.channels.ChannelParticipant(member, [], [])
+        raise Refuse(400, "CHAT_ADMIN_REQUIRED")  # It is promised to admin bots alone.
+
+    def on_GetParticipants(self, r):
+        assert isinstance(r.filter, types.ChannelParticipantsAdmins)
+        chat, rights = self._target(utils.get_input_peer(r.channel)), types.ChatAdminRights()
+        admins = [types.ChannelParticipantCreator(u, rights) for c, u in self.admins if c == chat]
+        return types.channels.ChannelParticipants(len(admins), admins, [], [])
 
     def on_GetFullChat(self, r):
         admins = [types.ChatParticipantCreator(u) for chat, u in self.admins if chat == -r.chat_id]
         members = types.ChatParticipants(r.chat_id, admins, 1)
         return types.messages.ChatFull(
             types.ChatFull(r.chat_id, "", members, types.PeerNotifySettings()), [], []
+        )
+
+    def _split(self, updates):
+        new = (types.UpdateNewMessage, types.UpdateNewChannelMessage)
+        return dict(
+            new_messages=[u.message for u in updates if isinstance(u, new)],
+            other_updates=[u for u in updates if not isinstance(u, new)],
+            **self._entities(updates),
+        )
+
+    def _target(self, peer):
+        chat = utils.get_peer_id(peer)
+        known = self.peers.get(chat)
+        if (
+            known is None
+            or getattr(peer, "access_hash", 0) not in (0, getattr(known, "access_hash", 0))
+            or chat > 0
+            and chat not in self.started
+        ):
+            raise Refuse(400, "CHANNEL_INVALID" if self._box(chat) else "PEER_ID_INVALID")
+        return chat
+
+    def _header(self, chat, reply_to):
+        """A message put straight into a topic only names the topic, as its reply."""
+        if reply_to is None:
+            return None
+        target, top = reply_to.reply_to_msg_id, reply_to.top_msg_id
+        is_forum = getattr(self.peers[chat], "forum", False)
+        return types.MessageReplyHeader(
+            reply_to_msg_id=target, reply_to_top_id=top, forum_topic=is_forum
         )

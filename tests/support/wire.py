@@ -49,6 +49,16 @@ class Wire:
             + msg_key
             + AES.encrypt_ige(plain, *self._aes(msg_key, 8))
         )
+        self._frame(data)
+
+    def refuse(self, code, framed):
+        """A transport error. Telegram has been seen to send it in both shapes."""
+        if framed:
+            self._frame(struct.pack("<i", -code))
+        else:
+            self.writer.write(struct.pack("<3i", -code, -code, -code))
+
+    def _frame(self, data):
         data = struct.pack("<ii", len(data) + 12, self.packets) + data
         self.packets += 1
         self.writer.write(data + struct.pack("<I", zlib.crc32(data)))
