@@ -5,7 +5,10 @@ from typing import Any, Literal
 
 from telethon import types, utils
 
-from reticent.events.inputs import Message, Span
+from reticent.events.checks import MAX_NAME_CHARS
+from reticent.events.inputs import CHANNEL_BASE, Message, Span
+from reticent.telegram.media import file_name_of, label_of
+from reticent.telegram.rich import flatten
 
 _SPANS: dict[type, Literal["code", "link", "quote", "mention"]] = {
     types.MessageEntityCode: "code",
@@ -43,9 +46,14 @@ def to_message(
 ) -> Message:
     chat = peer_id(raw.peer_id)
     sender = chat if raw.from_id is None else peer_id(raw.from_id)
-    who, where, text = peers.get(sender), peers.get(chat), raw.message or ""
-    topic, reply_to = _thread(raw.reply_to, chat)
-    is_media = raw.media is not None and not isinstance(raw.media, types.MessageMediaWebPage)
+    who, where = peers.get(sender), peers.get(chat)
+    text, entities = raw.message or "", raw.entities
+    if not text and raw.rich_message is not None:
+        text, entities = flatten(raw.rich_message)
+    spans, links = _marks(text, entities, bot_id, bot_names) if entities else ((), ())
+    header = raw.reply_to if isinstance(raw.reply_to, types.MessageReplyHeader) else None
+    topic, reply_to = _place(header, chat) if header else (None, None)
+    media, forward = raw.media, raw.fwd_from
     return Message(
         chat=chat,
         id=raw.id,
@@ -56,24 +64,39 @@ def to_message(
         username=next(iter(usernames_of(who)), None),
         topic=topic,
         album=raw.grouped_id,
-        media=type(raw.media).__name__.removeprefix("MessageMedia").lower() if is_media else None,
+        media=media and label_of(media),
         reply_to=reply_to,
         is_bot=bool(getattr(who, "bot", False)),
         admin=chat < 0 and sender == chat and not raw.post,  # Only admins can be anonymous.
         # Neither an inline bot's words nor a channel's post is someone speaking to us.
-        forwarded=bool(raw.fwd_from or raw.via_bot_id or raw.post),
+        forwarded=bool(forward or raw.via_bot_id or raw.post),
         edited=edited,
         own=bool(raw.out) or sender == bot_id,
-        spans=_spans(text, raw.entities, bot_id, bot_names) if raw.entities else (),
+        spans=spans,
         chat_title=utils.get_display_name(where) or None,
         chat_username=next(iter(usernames_of(where)), None) if chat < 0 else None,
+        quote=header and header.quote_text or None,
+        links=links,
+        forwarded_from=forward and _origin(forward, peers),
+        file_name=media and file_name_of(media),
+        channel_post=forward is not None and _is_automatic(forward, chat),
+        thread=header.reply_to_top_id if header and not header.forum_topic else None,
     )
 
 
-def _thread(header: Any, chat: int) -> tuple[int | None, int | None]:
+def _origin(forward: Any, peers: Mapping[int, Any]) -> str | None:
+    author = forward.from_id and peers.get(peer_id(forward.from_id))
+    name = utils.get_display_name(author) or forward.from_name or forward.post_author or ""
+    return name[:MAX_NAME_CHARS] or None
+
+
+def _is_automatic(forward: Any, chat: int) -> bool:
+    """Whether Telegram itself copied it from the channel that this group discusses."""
+    return chat < CHANNEL_BASE and isinstance(forward.saved_from_peer, types.PeerChannel)
+
+
+def _place(header: Any, chat: int) -> tuple[int | None, int | None]:
     """The topic, and the message replied to. In a topic every message has a reply header."""
-    if not isinstance(header, types.MessageReplyHeader):
-        return None, None
     topic, target = None, header.reply_to_msg_id
     if header.forum_topic:
         topic = header.reply_to_top_id or target
@@ -85,18 +108,23 @@ def _thread(header: Any, chat: int) -> tuple[int | None, int | None]:
     return None if topic == 1 else topic, target  # Topic 1 is General.
 
 
-def _spans(text: str, entities: list[Any], bot_id: int, ours: Collection[str]) -> tuple[Span, ...]:
+def _marks(
+    text: str, entities: list[Any], bot_id: int, ours: Collection[str]
+) -> tuple[tuple[Span, ...], tuple[tuple[str, str], ...]]:
+    """The spans, and the links that are hidden behind words."""
     units = text.encode("utf-16-le")
 
     def index(offset: int) -> int:
         """Telegram counts in UTF-16 units, where an emoji is two."""
         return len(units[: 2 * max(0, offset)].decode("utf-16-le", "ignore"))
 
-    spans = []
+    spans, links = [], []
     for entity in entities:
         start, end = index(entity.offset), index(entity.offset + max(0, entity.length))
         if kind := _SPANS.get(type(entity)):
             spans.append(Span(kind, start, end, getattr(entity, "user_id", None)))
         elif type(entity) is types.MessageEntityMention and text[start + 1 : end].lower() in ours:
             spans.append(Span("mention", start, end, bot_id))  # A bot can have several usernames.
-    return tuple(spans)
+        elif type(entity) is types.MessageEntityTextUrl and start < end:
+            links.append((text[start:end], entity.url))
+    return tuple(spans), tuple(links)

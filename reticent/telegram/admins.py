@@ -1,0 +1,102 @@
+"""Who a group's admins are. A chat's mailbox waits for the answer, so it must come soon."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any
+
+from telethon import functions, types
+
+from reticent.actors.ports import SendError
+from reticent.events.inputs import CHANNEL_BASE
+from reticent.telegram.calls import call
+from reticent.telegram.link import Link
+
+WAIT_SECONDS = 2  # For one look-up, however many commands wait for it.
+YES_SECONDS = 30
+NO_SECONDS = 5  # Someone who was refused may have been promoted for that very reason.
+HANG_SECONDS = 60
+_LONGEST_LIST = 200
+_ADMINS = (
+    types.ChannelParticipantAdmin,
+    types.ChannelParticipantCreator,
+    types.ChatParticipantAdmin,
+    types.ChatParticipantCreator,
+)
+
+log = logging.getLogger(__name__)
+
+
+def is_admin(participant: Any) -> bool:
+    return isinstance(participant, _ADMINS)
+
+
+@dataclass
+class _Lookup:
+    admins: "asyncio.Task[frozenset[int]]"
+    began: float
+    was_slow: bool = False
+
+
+class Admins:
+    def __init__(self, link: Link, now: Callable[[], float] = monotonic) -> None:
+        self._link, self._now = link, now
+        self._lookups: dict[int, _Lookup] = {}
+
+    async def is_admin(self, chat: int, user: int) -> bool:
+        """False too if Telegram cannot say."""
+        if user < 0 or chat > 0 or self._link.client is None:
+            return False
+        lookup = self._lookups.get(chat)
+        if lookup is None or self._is_outdated(lookup, user):
+            lookup = self._begin(chat)
+        if not lookup.admins.done() and (left := lookup.began + WAIT_SECONDS - self._now()) > 0:
+            await asyncio.wait([lookup.admins], timeout=left)
+            if not lookup.admins.done():
+                lookup.was_slow = True
+                log.warning("Telegram is slow to name the admins of chat %d", chat)
+        return lookup.admins.done() and user in lookup.admins.result()
+
+    def changed(self, chat: int) -> None:
+        """A look-up that hangs is kept, or each change would buy another wait."""
+        if chat in self._lookups and self._lookups[chat].admins.done():
+            del self._lookups[chat]
+
+    def _is_outdated(self, lookup: _Lookup, user: int) -> bool:
+        if not lookup.admins.done():
+            return False
+        life = YES_SECONDS if lookup.was_slow or user in lookup.admins.result() else NO_SECONDS
+        return self._now() - lookup.began > life
+
+    def _begin(self, chat: int) -> _Lookup:
+        now = self._now()
+        self._lookups = {c: k for c, k in self._lookups.items() if now - k.began <= HANG_SECONDS}
+        lookup = self._lookups[chat] = _Lookup(asyncio.create_task(self._fetch(chat)), now)
+        return lookup
+
+    async def _fetch(self, chat: int) -> frozenset[int]:
+        try:
+            async with asyncio.timeout(HANG_SECONDS):
+                members = await self._members(chat)
+        except (SendError, TimeoutError) as error:
+            log.warning("admin rights in chat %d could not be checked: %r", chat, error)
+            return frozenset()
+        return frozenset(member.user_id for member in members if is_admin(member))
+
+    async def _members(self, chat: int) -> list[Any]:
+        if chat > CHANNEL_BASE:
+            request = functions.messages.GetFullChatRequest(-chat)
+            found = (await call(self._link, chat, lambda _: request)).full_chat.participants
+        else:
+            # Asking about one member is promised only to a bot that is an admin itself.
+            only = types.ChannelParticipantsAdmins()
+            found = await call(
+                self._link,
+                chat,
+                lambda peer: functions.channels.GetParticipantsRequest(
+                    peer, only, 0, _LONGEST_LIST, 0
+                ),
+            )
+        return list(getattr(found, "participants", ()))

@@ -1,0 +1,98 @@
+"""Fetches the file that a message carries, within the caller's limits."""
+
+import asyncio
+from collections import OrderedDict
+from typing import Any
+
+from telethon import errors, functions, types
+
+from reticent.actors.ports import SendError, Unseen
+from reticent.events.inputs import CHANNEL_BASE
+from reticent.telegram.calls import call, connected
+from reticent.telegram.link import Link
+from reticent.telegram.mapping import peer_id
+from reticent.telegram.media import File, file_of
+
+DOWNLOAD_SECONDS = 30
+_REMEMBERED = 1_000
+_EXPIRED = (
+    errors.FileReferenceExpiredError,
+    errors.FileReferenceInvalidError,
+    errors.FilerefUpgradeNeededError,
+)
+
+
+class TelegramFiles:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        # This saves a request, and another bot's message cannot be asked for at all.
+        self._recent: OrderedDict[tuple[int, int], Any] = OrderedDict()
+
+    def note(self, chat: int, id: int, media: Any) -> None:
+        self._recent[chat, id] = media
+        if len(self._recent) > _REMEMBERED:
+            self._recent.popitem(last=False)
+
+    async def download(self, chat: int, id: int, max_bytes: int, max_seconds: int) -> bytes:
+        try:
+            async with asyncio.timeout(DOWNLOAD_SECONDS):
+                data = None
+                if (media := self._recent.get((chat, id))) is not None:
+                    data = await self._read(_checked(media, max_bytes, max_seconds), max_bytes)
+                if data is None:
+                    media = await self._fresh_media(chat, id)
+                    data = await self._read(_checked(media, max_bytes, max_seconds), max_bytes)
+        except TimeoutError:
+            raise Unseen(f"the download took over {DOWNLOAD_SECONDS} s") from None
+        except SendError as error:
+            raise Unseen(f"the download failed: {error.error}") from None
+        if data is None:
+            raise Unseen("Telegram no longer gives out the file")
+        return data
+
+    async def _fresh_media(self, chat: int, id: int) -> Any:
+        if not 0 < id < 2**31:
+            raise Unseen("the message is in another chat")
+        ids = [types.InputMessageID(id)]
+
+        def request(peer: Any) -> Any:
+            if chat < CHANNEL_BASE:
+                return functions.channels.GetMessagesRequest(peer, ids)
+            return functions.messages.GetMessagesRequest(ids)
+
+        for message in getattr(await call(self._link, chat, request), "messages", ()):
+            # Outside supergroups one numbering serves all chats.
+            if isinstance(message, types.Message) and peer_id(message.peer_id) == chat:
+                return message.media
+        raise Unseen("the message is gone")
+
+    async def _read(self, file: File, max_bytes: int) -> bytes | None:
+        """None if the file's reference has expired."""
+        data = bytearray()
+        with connected(self._link) as client:
+            try:
+                async with client.iter_download(file.location, dc_id=file.dc_id) as parts:
+                    async for part in parts:
+                        data += part
+                        if len(data) > max_bytes:
+                            raise _too_large(max_bytes)
+            except _EXPIRED:
+                return None
+            except ValueError:  # A redirect to a CDN, which bots may not follow.
+                raise Unseen("Telegram does not give this file to bots") from None
+        return bytes(data)
+
+
+def _checked(media: Any, max_bytes: int, max_seconds: int) -> File:
+    file = file_of(media, max_bytes)
+    if file is None:
+        raise Unseen("the message carries no file")
+    if file.size > max_bytes:
+        raise _too_large(max_bytes)
+    if file.seconds > max_seconds:
+        raise Unseen(f"it is longer than {max_seconds:,} s")
+    return file
+
+
+def _too_large(max_bytes: int) -> Unseen:
+    return Unseen(f"it is larger than {max_bytes:,} bytes")

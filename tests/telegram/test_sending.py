@@ -1,0 +1,53 @@
+import pytest
+from telethon.tl.functions.messages import SendMessageRequest, SendReactionRequest
+
+from reticent.actors.ports import Button, Post, SendError
+from reticent.rules.markup import Piece
+from reticent.telegram.sending import TelegramPort
+from tests.support.live import ANNA
+from tests.support.telegram import Refuse
+
+
+@pytest.fixture
+def send(telegram, link):
+    port = TelegramPort(link, shows_typing=True)
+
+    async def send_post(chat=telegram.group, piece=None, **fields):
+        random_id = len(telegram.requests)
+        return await port.send(Post(chat, piece or Piece("Words."), random_id, **fields))
+
+    return send_post
+
+
+async def test_a_reaction_takes_the_place_of_words_and_is_safe_to_repeat(telegram, send):
+    remark = telegram.say(telegram.group, ANNA, "nice")
+
+    assert [await send(reply_to=remark.id, reaction="❤️") for _ in range(2)] == [None, None]
+    assert (telegram.reactions, telegram.sent) == ({(telegram.group, remark.id): "❤"}, [])
+
+
+async def test_a_reaction_that_the_chat_forbids_is_final(telegram, send):
+    telegram.fail(SendReactionRequest, Refuse(400, "REACTION_INVALID"))
+
+    with pytest.raises(SendError) as failure:
+        await send(reply_to=1, reaction="👍")
+
+    assert failure.value.permanent
+
+
+async def test_buttons_keep_their_rows_and_data(telegram, send):
+    await send(buttons=((Button("Ack", "a:1"), Button("Snooze", "s:1")), (Button("Всё", "я"),)))
+    await send()
+
+    digest, plain = telegram.sent
+    assert [len(row.buttons) for row in digest.reply_markup.rows] == [2, 1]
+    assert telegram.buttons(digest) == {"Ack": b"a:1", "Snooze": b"s:1", "Всё": "я".encode()}
+    assert plain.reply_markup is None
+
+
+async def test_a_post_names_its_topic_or_thread_with_or_without_a_reply(telegram, send):
+    await send(topic=4)
+    await send(topic=4, reply_to=9)
+
+    places = [request.reply_to for request in telegram.asked(SendMessageRequest)]
+    assert [(place.reply_to_msg_id, place.top_msg_id) for place in places] == [(4, None), (9, 4)]
