@@ -24,6 +24,10 @@ MAX_NESTING = 64
 TOO_DEEP = f"JSON is nested more than {MAX_NESTING} deep"
 NOT_UTF8 = "the file is not UTF-8; save it as UTF-8"
 _MESSAGE_FIELDS = frozenset(Message.__struct_fields__)
+# Other programs may have sent fields that resemble these since before we knew them.
+_NEVER_MEANT = frozenset(
+    {"private", "quote", "links", "forwarded_from", "file_name", "channel_post", "thread"}
+)
 _NOTIFICATION_FIELDS = frozenset({"type", "title", "body", "priority", "id", "at"})
 
 
@@ -132,4 +136,6 @@ def _known_fields(record: dict[str, Any], known: frozenset[str], timezone: str) 
 
 @lru_cache(1024)
 def _meant(key: str, known: frozenset[str]) -> str | None:
-    return next(iter(difflib.get_close_matches(key.strip().lower(), known, 1, 0.82)), None)
+    return next(
+        iter(difflib.get_close_matches(key.strip().lower(), known - _NEVER_MEANT, 1, 0.82)), None
+    )
