@@ -1,4 +1,4 @@
-"""Replies that a caller writes and sends: only its report, or their age, ends them."""
+"""Replies that a caller writes and sends: their turn, its report, and their expiry."""
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ from reticent.events.base import Words
 from reticent.events.chat import BotSpoke
 from reticent.events.evidence import Reason
 from reticent.events.reply import ReplySent
+from reticent.rules.calendar import NEVER
 from reticent.rules.chat import replies
 from reticent.rules.language.classifier import asks_a_question
 
@@ -21,24 +22,62 @@ class Report(Struct):
     text: str = ""
 
 
-FromCaller = Report
+class AskTurn(Struct):
+    """Answered with how many milliseconds to wait, or with None once it must not go."""
+
+    id: int
+
+
+FromCaller = Report | AskTurn
 
 
 class Reporting:
     def __init__(self, actor: ChatEntity) -> None:
         self._actor = actor
+        self._cleared: set[int] = set()  # Those that were told to go,
+        self._cleared_ms = NEVER  # and when the last was.
+
+    async def handle(self, message: FromCaller) -> bool | int | None:
+        if isinstance(message, AskTurn):
+            return await self._turn_of(message.id)
+        return await self._reported(message)
 
     async def advance(self, now_ms: int) -> list[int]:
-        """End what has expired, and say when to look again."""
+        """End what must not go, and say when to look again."""
         actor, settings, wakes = self._actor, self._actor.settings, []
         for waiting in [w for w in actor.state.replies.values() if w.claim.external]:
-            if now_ms >= (expires_ms := replies.expires_ms(settings, waiting)):
+            # From its turn on it may have been sent, so only the caller's asking can cancel it.
+            is_early = now_ms < waiting.not_before_ms
+            if is_early and (cause := replies.cancellation(actor.state, waiting, now_ms)):
+                await end_reply(actor, waiting, Reason.CANCELLED, cause)
+            elif now_ms >= (expires_ms := replies.expires_ms(settings, waiting)):
                 await end_reply(actor, waiting, Reason.EXPIRED, replies.UNREPORTED)
             else:
                 wakes.append(expires_ms)
         return wakes
 
-    async def handle(self, report: FromCaller) -> bool:
+    async def _turn_of(self, message_id: int) -> int | None:
+        actor = self._actor
+        now_ms, state = actor.clock.now_ms(), actor.state
+        waiting = state.replies.get(message_id)
+        if waiting is None or not waiting.claim.external:
+            return None
+        if cause := replies.cancellation(state, waiting, now_ms):
+            await end_reply(actor, waiting, Reason.CANCELLED, cause)
+            return None
+        if now_ms >= replies.expires_ms(actor.settings, waiting):
+            return None
+        if message_id in self._cleared:
+            return 0
+        # An earlier reply that left late must not end up right beside this one.
+        gap_ms = round(actor.settings.cooldown.seconds * 1000)
+        due_ms = max(waiting.not_before_ms, max(state.last_sent_ms, self._cleared_ms) + gap_ms)
+        if due_ms <= now_ms:
+            self._cleared = self._cleared & state.replies.keys() | {message_id}
+            self._cleared_ms = now_ms
+        return max(0, due_ms - now_ms)
+
+    async def _reported(self, report: Report) -> bool:
         actor = self._actor
         now_ms, waiting = actor.clock.now_ms(), actor.state.replies.get(report.id)
         is_reserved = waiting is not None and waiting.claim.external

@@ -4,6 +4,7 @@ import asyncio
 import subprocess
 import sys
 from datetime import UTC, datetime
+from typing import get_args
 
 import pytest
 from aiogram import Bot as AiogramBot
@@ -13,8 +14,9 @@ from telethon import TelegramClient
 import reticent
 from examples.aiogram_middleware import gate_middleware
 from examples.telethon_bot import gated
-from reticent import InputError, Message, Reticent
-from tests.support.bot import ASK, GROUP
+from reticent import InputError, Message, Reticent, Unavailable, decision
+from reticent.events import evidence, terms
+from tests.support.bot import ASK, GROUP, OWNER
 from tests.support.live import eventually
 from tests.support.telegram import TOKEN
 
@@ -30,7 +32,7 @@ def config(tmp_path):
 
 
 def test_the_public_names_and_a_light_import():
-    loaded = "import sys, reticent; print({'telethon', 'aiohttp', 'openai'} & set(sys.modules))"
+    loaded = "import sys, reticent; print({'telethon', 'aiohttp', 'httpx2'} & set(sys.modules))"
 
     assert subprocess.check_output([sys.executable, "-c", loaded], text=True) == "set()\n"
     assert {"Reticent", "Message", "Decision", "ReticentError"} <= set(reticent.__all__)
@@ -58,6 +60,46 @@ async def test_a_reservation_never_reported_expires(bot):
     assert "expired (never reported)" in (await Reticent(bot.service).why(GROUP, first.id)).text
     assert not await Reticent(bot.service).sent(GROUP, first.id)
     assert [bot.wire.posts, bot.model.prompts] == [[], []]
+
+
+async def test_a_plain_deliver_gets_each_digest_once(tmp_path):
+    letters = asyncio.Queue()
+    async with Reticent.open(
+        tmp_path / "gate.db", deliver=lambda *it: letters.put_nowait(it)
+    ) as app:
+        await app.notify("server", "Disk full", priority="high")
+        await letters.get()
+        await app.notify("server", "Fan stopped", priority="high")
+
+        assert "Fan stopped" in (await letters.get())[1]
+
+
+async def test_a_watched_message_is_decided_and_told_when_no_more_types_fit(bot, monkeypatch):
+    monkeypatch.setattr("reticent.actors.system.MAX_TYPES", 1)
+    await bot.restart("watch.keywords = ['refund']")
+    await bot.notify("the only type")
+
+    assert (await Reticent(bot.service).decide(bot.message("/ask a refund?"))).outcome == "reply"
+    await bot.wait(100)
+    assert any("refund" in text for text in bot.wire.texts(OWNER))
+
+
+async def test_every_call_after_the_close_is_unavailable(tmp_path):
+    message = Message(chat=GROUP, id=1, sender=1, text="/ask the time")
+    async with Reticent.open(tmp_path / "gate.db") as gate:
+        reserved = await gate.decide(message)
+
+    calls = [gate.decide(message), gate.wait_turn(reserved), gate.pending(), anext(gate.due())]
+    calls += [gate.sent(GROUP, 1), gate.failed(GROUP, 1), gate.why(GROUP, 1), gate.notify("a", "b")]
+    for call in calls:
+        with pytest.raises(Unavailable):
+            await call
+
+
+def test_the_public_literals_are_the_stored_words():
+    assert set(get_args(decision.Reason)) == {*evidence.Reason, "own"}
+    for name in ("Addressed", "Kind", "Priority", "Length"):
+        assert set(get_args(getattr(decision, name))) == set(getattr(terms, name))
 
 
 async def test_the_telethon_example(live, config):
