@@ -34,7 +34,7 @@ def clauses_of(words: list[Word]) -> list[Clause]:
             clause.end = traits
             clauses.append(clause)
             # «спасибо, а как…» starts afresh, while «думаю, что…» goes on.
-            afresh = traits != t.PAUSE or word.text in ":)"
+            afresh = traits != t.PAUSE or word.text in ":)：）"
             afresh = afresh or (clause.opens_sentence and _is_preamble(clause))
             clause = Clause([], [], 0, afresh, 0)
         elif clauses and traits & t.QUERY:

@@ -7,15 +7,22 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from reticent.events.policy import ExtraWords
-from reticent.rules.language import english, russian
+from reticent.rules.language import english, russian, unspaced
 from reticent.rules.language import traits as t
 from reticent.rules.language.morphology import CACHED_WORDS, LONGEST_WORD, analyse, fold
 
-_TOKEN = re.compile(r"@?\w++(?:['’-]\w++)*+|[?？!]++|[,:;—–()\n…]|\.++(?!\w)|(?<!\S)-(?!\S)")
-_LAUGH = re.compile(r"(?=.{3})(?:[ап]*+(?:х++[аеиы]*+){2,}|a*+(?:h++[aei]++){2,}h*+|lo+l|(?:ло)+л)")
+_LETTER = unspaced.SPACED_LETTER
+_TOKEN = re.compile(
+    rf"@?{_LETTER}++(?:['’-]{_LETTER}++)*+|[?？!！]++|[,:;—–()\n…，、：；。（）]|\.++(?!{_LETTER})"
+    rf"|(?<!\S)-(?!\S)|{unspaced.TOKEN}"
+)
+_LAUGH = re.compile(
+    r"(?=.{3})(?:[ап]*+(?:х++[аеиы]*+){2,}|a*+(?:h++[aei]++){2,}h*+|lo+l|(?:ло)+л|[wｗ]++)"
+)
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 _IDENTIFIER = re.compile(r"[A-Za-z][a-z]{3,}+[A-Z][a-z]{4}|[A-Za-z]++_[A-Za-z]")
-_KEPT_IN_PHRASES = t.CYRILLIC | t.STOP_CUE
+_KEPT_IN_PHRASES = t.CYRILLIC | t.UNSPACED | t.STOP_CUE
+_LONGEST_PHRASE = 16
 _STATUS = re.compile(r"4(?:0[134589]|1[35]|2[29]|99)|50[2-4]")  # 400 and 500 are often amounts.
 
 
@@ -24,7 +31,7 @@ class Word(Struct, frozen=True, gc=False):
 
     text: str
     traits: int
-    long_words: int = 0  # Words of three letters or more.
+    long_words: float = 0  # Words of three letters or more.
     starts_phrase: bool = False
 
 
@@ -50,11 +57,11 @@ class Lexicon:
         self._phrases: dict[tuple[str, ...], int] = defaultdict(int)
         self._cues: set[str] = set()
         self.stop_phrases: list[tuple[str, ...]] = []
-        for language in (russian, english):
+        for language in (russian, english, unspaced):
             for table, source in ((self._forms, language.FORMS), (self._lemmas, language.LEMMAS)):
                 for traits, entries in source.items():
                     for entry in entries.split():
-                        self._learn(table, entry.split("_"), traits)
+                        self._learn(table, _TOKEN.findall(entry.replace("_", " ")), traits)
         for traits, additions in (
             (t.TECHNICAL, extra.technical),
             (t.AGREEMENT, extra.noise),
@@ -65,7 +72,9 @@ class Lexicon:
         ):
             for entry in additions:
                 self._learn(self._lemmas, _TOKEN.findall(entry), traits)
-        self._phrase_starts = {phrase[:n] for phrase in self._phrases for n in range(1, 9)}
+        self._phrase_starts = {
+            phrase[:n] for phrase in self._phrases for n in range(1, len(phrase) + 1)
+        }
         self._word = _WordCache(self._look_up).__getitem__
 
     def _learn(self, table: dict[str, int], words: list[str], traits: int) -> None:
@@ -88,7 +97,7 @@ class Lexicon:
                 continue
             phrase: tuple[str, ...] = (words[start].text,)
             found = None
-            for following in words[start + 1 : start + 8]:
+            for following in words[start + 1 : start + _LONGEST_PHRASE]:
                 phrase += (following.text,)
                 if phrase not in self._phrase_starts:
                     break
@@ -109,7 +118,7 @@ class Lexicon:
         if not (token[0].isalnum() or token[0] == "_"):
             if "?" in token or "？" in token:
                 return Word("?", t.QUERY)
-            return Word(token[0], t.FULL_STOP if token[0] in ".!\n…" else t.PAUSE)
+            return Word(token[0], t.FULL_STOP if token[0] in ".!\n…。！" else t.PAUSE)
         text = fold(token)
         traits = self._traits(text)
         if _STRETCHED.search(text):
@@ -126,8 +135,11 @@ class Lexicon:
             traits |= t.TECHNICAL
         if text in self._cues:
             traits |= t.STOP_CUE
-        is_long = sum(map(str.isalpha, text)) >= 3
-        return Word(text, traits, int(is_long), (text,) in self._phrase_starts)
+        if long_words := unspaced.share_of_a_word(text):
+            traits |= t.UNSPACED
+        else:
+            long_words = int(sum(map(str.isalpha, text)) >= 3)
+        return Word(text, traits, long_words, (text,) in self._phrase_starts)
 
     def _traits(self, text: str) -> int:
         lemmas, grammar = analyse(text)

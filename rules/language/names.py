@@ -1,6 +1,7 @@
 """Finds the bot's name, and tells talk to the bot from talk about it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from reticent.rules.language import traits as t
 from reticent.rules.language.lexicon import Lexicon, Word, traits_of
@@ -19,6 +20,7 @@ class Names:
             key=len,
             reverse=True,
         )
+        self._lexicon = lexicon
         self._plain = {words[0].text for words in spelled if words}
         self._first_words = frozenset().union(*(name[0] for name in self._names))
 
@@ -39,6 +41,8 @@ class Names:
     def is_spoken_to(self, words: list[Word], name: slice, in_request: bool) -> bool:
         before = words[max(0, name.start - _EDGE_WORDS) : name.start]
         after = words[name.stop : name.stop + _EDGE_WORDS]
+        if before and before[-1].traits & t.UNSPACED:
+            before = self._lexicon.join_phrases(before)  # Its words are phrases of characters.
         opens = not before or bool(before[-1].traits & t.BREAK)
         closes = not after or bool(after[0].traits & t.BREAK)
         if opens and closes:
@@ -59,6 +63,8 @@ class Names:
 
 def _is_subject(after: list[Word]) -> bool:
     """Whether a third-person verb follows the name before anything aimed at a listener."""
+    if after[0].traits & t.ABOUT_THE_LAST:
+        return True
     if after[0].traits & t.AUX and len(after) > 1 and after[1].traits & t.SUBJECT:
         # "Johnny is it up" is a question; "Johnny is a good bot" is not.
         return after[1].text in ("a", "an", "the", "my", "our") and not traits_of(after) & t.QUERY
@@ -76,4 +82,8 @@ def callouts(words: list[Word]) -> list[str]:
     spoken = [word for word in words if not word.traits & t.BREAK]
     placed = spoken[:1] + spoken[-1:] + [word for word in spoken if word.traits & t.CAPITAL]
     placed += [word for word, then in zip(words, words[1:], strict=False) if then.traits & t.PAUSE]
-    return [word.text for word in placed if not word.traits & ~(t.SHAPE | t.TECHNICAL)]
+    found = [word.text for word in placed if not word.traits & ~(t.SHAPE | t.TECHNICAL)]
+    if words and words[0].traits & t.UNSPACED:
+        opening = takewhile(lambda word: word.traits & t.UNSPACED, words[:_EDGE_WORDS])
+        found.append("".join(word.text for word in opening).replace(" ", ""))
+    return found

@@ -5,12 +5,18 @@ import re
 from msgspec import Struct
 
 from reticent.events.inputs import Span
+from reticent.rules.language.unspaced import SPACED_LETTER
 
 # Every branch starts at a word's edge and never backtracks, so hostile text stays linear.
 _SHOWN = re.compile(
-    r"(?P<code>```.*?(?:```|\Z)|`[^`\n]++`)"
-    r"|(?<![\w.+-])(?:[a-z]++://\S++|www\.\S++|[\w.+-]++@\w[\w.-]*+|(?:[\w-]++\.)++[a-z]{2,}+/\S*+"
-    r"|(?:[\w-]++\.)++(?:com|org|net|ru|io|me|dev|app|ai)\b)",
+    (
+        r"(?P<code>```.*?(?:```|\Z)|`[^`\n]++`)"
+        r"|(?<!\w|[.+-])(?:[a-z]++://\S++|www\.\S++|(?:\w|[.+-])++@\w(?:\w|[.-])*+"
+        r"|(?:(?:\w|-)++\.)++(?:[a-z]{2,}+/\S*+|(?:com|org|net|ru|io|me|dev|app|ai)(?!\w)))"
+    )
+    # A link or a handle may touch Chinese text, and a link ends at a Chinese mark.
+    .replace(r"\w", SPACED_LETTER)
+    .replace(r"\S", "[^\\s\u3000-\u303f\uff00-\uffef]"),
     re.DOTALL | re.IGNORECASE,
 )
 _MAY_SHOW = re.compile(r"[`/]|\w[@.]\w")

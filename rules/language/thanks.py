@@ -74,6 +74,8 @@ def _leaves_open(clause: Clause) -> bool:
     traits = clause.traits
     if traits & (t.INSULT | t.SNEER | t.DISMISSAL | t.IMPERATIVE | t.PLEA):
         return True
+    if traits & t.UNSPACED and not traits & t.GRATITUDE:
+        return True  # Too few of its words are known to tell an aside from a complaint.
     if is_setback(clause) or is_fault(clause, technical=True):
         return True
     if _is_plan(clause):

@@ -12,6 +12,7 @@ CAPITAL = _bit()
 HANDLE = _bit()
 CYRILLIC = _bit()
 FOREIGN = _bit()  # In small Latin letters, and on no list: in Russian, the name of a tool.
+UNSPACED = _bit()
 STATUS = _bit()  # 404, 502
 
 # Grammar
@@ -39,6 +40,7 @@ LISTENERS = _bit()  # «вы», «видите»
 DID = _bit()  # The plural past, which asks «вы» with no pronoun: «перезапускали?»
 MINE = _bit()
 ABOUT = _bit()
+ABOUT_THE_LAST = _bit()  # As ABOUT, but it follows the name.
 POINTS = _bit()  # At something said before: «там», «оно», "that".
 LINKS = _bit()  # To something said before: «а», «то есть», "so".
 
@@ -97,7 +99,7 @@ STOP = _bit()
 STOP_CUE = _bit()  # The longest word of a stop phrase: without it, none is looked for.
 
 BREAK = PAUSE | FULL_STOP | QUERY
-SHAPE = CAPITAL | CYRILLIC | FOREIGN
+SHAPE = CAPITAL | CYRILLIC | FOREIGN | UNSPACED
 ORDER = IMPERATIVE | IMPERATIVE_IF_FIRST
 SECOND_PERSON = YOU | ONE_LISTENER
 COURTESY = THANKS | GOODBYE | LAUGHTER
