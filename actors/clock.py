@@ -13,6 +13,7 @@ from reticent.events.base import CHAT
 T = TypeVar("T")
 
 CATCH_UP_RATE = 0.9
+MAX_AHEAD_MS = 60_000  # A clock that is set back further is followed at once.
 
 
 class Timer(Protocol):
@@ -20,12 +21,16 @@ class Timer(Protocol):
 
 
 class Clock(ABC):
-    ahead_ms = 0  # Of the wall clock, after that was set back.
+    ahead_ms = 0  # Of the wall clock, after that was set back a little.
+    horizon_ms = 2**62  # A later event was stamped before the clock was set back.
+    last_step = (0, 0)  # From when it was last set back, and by how much.
+    set_back_ms = 0  # By all its steps together.
 
     def __init__(self, parent: "Clock | None" = None) -> None:
         # A simulation may move time on only when every task is asleep on the clock.
         self.sleepers: dict[object, asyncio.Future[None]] = parent.sleepers if parent else {}
         self.activity: asyncio.Event = parent.activity if parent else asyncio.Event()
+        self.on_set_back: Callable[[], object] | None = None
 
     @abstractmethod
     def now_ms(self) -> int: ...
@@ -35,7 +40,17 @@ class Clock(ABC):
 
     @abstractmethod
     def resume(self, at_ms: int) -> None:
-        """Never again read earlier than this moment, which the store has already seen."""
+        """Go on from this moment, which the store has already seen."""
+
+    def steady_ms(self) -> int:
+        """For waits that are kept in memory alone. It never goes back, and means no date."""
+        return self.now_ms() + self.set_back_ms
+
+    def _note_step(self, from_ms: int, to_ms: int) -> None:
+        self.last_step, self.horizon_ms = (from_ms, from_ms - to_ms), to_ms + MAX_AHEAD_MS
+        self.set_back_ms += from_ms - to_ms
+        if self.on_set_back is not None:
+            self.on_set_back()
 
     def lane(self, stream: str) -> "Clock":
         return self
@@ -154,6 +169,14 @@ class VirtualClock(Clock):
 
     def resume(self, at_ms: int) -> None:
         self._now_ms = max(self._now_ms, at_ms)
+        if self.set_back_ms:
+            self.horizon_ms = self._now_ms + MAX_AHEAD_MS
+
+    def set_back(self, by_ms: int) -> None:
+        """As a machine's clock is put right. Timers keep the time that they had left."""
+        self._note_step(self._now_ms, self._now_ms - by_ms)
+        self._now_ms -= by_ms
+        self._timers = [(at_ms - by_ms, order, timer) for at_ms, order, timer in self._timers]
 
     def lane(self, stream: str) -> "VirtualClock":
         if not self._has_lanes or not stream.startswith(CHAT):

@@ -18,6 +18,14 @@ async def latest_ms(reader: Reader, stream: str, version: int) -> int:
     return int(found[0][0]) if found else 0
 
 
+async def streams_ahead(reader: Reader, clock: Clock) -> list[str]:
+    """They are all moved back at once: later, the clock would have caught up with the evidence."""
+    rows = await reader.rows(
+        "SELECT DISTINCT +stream FROM events WHERE at_ms > ?", clock.horizon_ms
+    )
+    return [stream for (stream,) in rows]
+
+
 async def setback_of(reader: Reader, stream: str, clock: Clock) -> ClockSetBack | None:
     now_ms = clock.now_ms()
     ((since_ms, until_ms),) = await reader.rows(_AHEAD, stream, now_ms)
