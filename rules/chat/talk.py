@@ -27,16 +27,13 @@ class Turn(Struct, array_like=True, gc=False):
 
 
 class Member(Struct, omit_defaults=True, gc=False):
-    """A recent speaker's turns, which the intent score is made from."""
+    """Where a recent speaker stands with the bot."""
 
     version: int = 0  # Of their last message, whose words hold their name.
-    turn: int = 0
-    aimed: Target = Target.ROOM  # Whom they last addressed outright.
+    turn: int = 0  # When they last spoke or were answered.
     called_ms: int = NEVER  # Set while their last message is the bot's bare name.
-    approached_turn: int = 0  # When another person last addressed them.
     topic: int | None = None  # Of the call or the answer.
     answered_ms: int = NEVER
-    answered_turn: int = 0
     said_since: int = 0
     asked: bool = False
 
@@ -44,10 +41,6 @@ class Member(Struct, omit_defaults=True, gc=False):
 class Talk(Struct):
     members: dict[int, Member] = field(default_factory=dict)
     topics: dict[int, list[Turn]] = field(default_factory=dict)  # 0 is outside any topic.
-    bot_spoke_to: int | None = None
-    bot_partner: int | None = None  # The last whom it spoke to in particular.
-    bot_topic: int | None = None
-    bot_asked: bool = False
 
 
 def bot_spoke(
@@ -57,16 +50,14 @@ def bot_spoke(
     to: int | None,
     topic: int | None,
     asks: bool,
-    version: int = 0,
-    is_reply: bool = False,
+    version: int,
+    is_reply: bool,
 ) -> None:
     aim = to if to is not None else _OTHER if is_reply else _ROOM
     _add(talk, topic, Turn(at_ms, version, _BOT, aim, asks))
-    talk.bot_spoke_to, talk.bot_topic, talk.bot_asked = to, topic, asks
     if to is not None:
-        talk.bot_partner = to
         member = talk.members.get(to) or _join(talk, to)
-        member.answered_ms, member.answered_turn, member.topic = at_ms, turn, topic
+        member.answered_ms, member.turn, member.topic = at_ms, turn, topic
         member.said_since, member.asked = 0, asks
 
 
@@ -79,14 +70,11 @@ def member_spoke(talk: Talk, event: Decided, version: int, turn: int) -> None:
     member.called_ms = NEVER
     aim: int | Target = _ROOM
     if reading.call is not _NO_CALL or context.replies is _BOT:
-        aim = member.aimed = _BOT
+        aim = _BOT
         if reading.bare and event.reason is Reason.NOISE:
             member.called_ms, member.topic = event.at_ms, heard.topic
     elif reading.elsewhere or context.names is not None or context.replies is _OTHER:
-        member.aimed = _OTHER
         other = context.author if context.names is None else context.names
-        if other in talk.members:
-            talk.members[other].approached_turn = turn
         aim = _OTHER if other is None or other == heard.sender else other
     asks = reading.kind in REQUESTS
     _add(talk, heard.topic, Turn(event.at_ms, version, heard.sender, aim, asks, event.id))
@@ -106,7 +94,7 @@ def _add(talk: Talk, topic: int | None, turn: Turn) -> None:
 
 def _join(talk: Talk, sender: int) -> Member:
     if len(talk.members) >= 2 * RECENT_MEMBERS:
-        by_recency = sorted(talk.members.items(), key=lambda m: max(m[1].turn, m[1].answered_turn))
+        by_recency = sorted(talk.members.items(), key=lambda m: m[1].turn)
         talk.members = dict(by_recency[-RECENT_MEMBERS:])
     member = talk.members[sender] = Member()
     return member
