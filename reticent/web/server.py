@@ -1,15 +1,18 @@
 """Tokens, errors and listening: what every route shares."""
 
+import asyncio
 import hmac
 from base64 import b64decode
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
+from functools import partial
 from typing import cast
 
 import msgspec
 from aiohttp import web
 
 from reticent.events.errors import ConfigError, InputError, ReticentError, Unavailable
+from reticent.web.connections import Connections
 
 MAX_BODY_BYTES = 1 << 20
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -22,7 +25,11 @@ def json_response(value: object, status: int = 200) -> web.Response:
 
 
 def offered_token(request: web.Request) -> str:
-    scheme, _, value = request.headers.get("Authorization", "").partition(" ")
+    return token_in(request.headers.get("Authorization", ""))
+
+
+def token_in(authorization: str) -> str:
+    scheme, _, value = authorization.partition(" ")
     if scheme.lower() == "bearer":
         return value.strip()
     try:
@@ -36,12 +43,14 @@ def matches(offered: str, tokens: Iterable[str]) -> bool:
     return sum(hmac.compare_digest(given, token.encode()) for token in tokens if token) > 0
 
 
-def guarded(route: web.RouteDef, *tokens: str) -> web.RouteDef:
+def guarded(
+    route: web.RouteDef, *tokens: str, offered: Callable[[web.Request], str] = offered_token
+) -> web.RouteDef:
     async def check(request: web.Request) -> web.StreamResponse:
         # A browser that has the dashboard's password would lend it to any site's form or image.
         is_foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
-        is_lent = is_foreign and request.path.startswith(("/v1/", "/ntfy"))
-        if is_lent or not matches(offered_token(request), tokens):
+        is_page = request.method == "GET" and not request.path.startswith(("/v1/", "/ntfy"))
+        if (is_foreign and not is_page) or not matches(offered(request), tokens):
             refusal = json_response({"error": "the token is missing or wrong"}, 401)
             refusal.headers["WWW-Authenticate"] = 'Basic realm="Reticent"'
             return refusal
@@ -74,16 +83,22 @@ async def _clear_errors(request: web.Request, handler: Handler) -> web.StreamRes
 @asynccontextmanager
 async def listening(routes: Iterable[web.RouteDef], host: str, port: int) -> AsyncIterator[int]:
     """Yields the port, which is how a caller that asked for 0 learns it."""
-    app = web.Application(middlewares=[_clear_errors], client_max_size=MAX_BODY_BYTES)
+    connections = Connections()
+    app = web.Application(
+        middlewares=[connections.middleware, _clear_errors], client_max_size=MAX_BODY_BYTES
+    )
     app.add_routes(routes)
-    # No access log: a dashboard link carries its token.
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
+    runner = web.AppRunner(app, shutdown_timeout=2)
     await runner.setup()
+    protocol = partial(connections.protocol, cast("web.Server", runner.server))
     try:
         try:
-            await web.TCPSite(runner, host, port).start()
+            listener = await asyncio.get_running_loop().create_server(
+                protocol, host, port, backlog=connections.backlog
+            )
         except OSError as error:
             raise ConfigError(f"cannot listen on {host}:{port}: {error.strerror}") from None
-        yield runner.addresses[0][1]
+        with closing(listener):
+            yield listener.sockets[0].getsockname()[1]
     finally:
         await runner.cleanup()
