@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from importlib.metadata import version
 
 from reticent.config import load_config
 from tests.support.bot import ASK, GROUP, START
@@ -49,3 +50,7 @@ def test_init_writes_a_valid_config_and_never_overwrites_one(tmp_path):
 
     assert load_config(tmp_path / "reticent.toml").models
     assert "File exists" in refusal("init", cwd=tmp_path)
+
+
+def test_version_is_the_packages():
+    assert output("--version") == f"reticent {version('reticent')}\n"
