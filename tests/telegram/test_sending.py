@@ -1,8 +1,9 @@
 import pytest
+from telethon import types
 from telethon.tl.functions.messages import SendMessageRequest, SendReactionRequest
 
 from reticent.actors.ports import Button, Post, SendError
-from reticent.rules.markup import Piece
+from reticent.rules.markup import Entity, Piece
 from reticent.telegram.sending import TelegramPort
 from tests.support.live import ANNA
 from tests.support.telegram import Refuse
@@ -33,6 +34,23 @@ async def test_a_reaction_that_the_chat_forbids_is_final(telegram, send):
         await send(reply_to=1, reaction="👍")
 
     assert failure.value.permanent
+
+
+async def test_styles_are_placed_in_utf_16_units(telegram, send):
+    styles = [(s, "") for s in ("bold", "italic", "strike", "code", "quote")]
+    styles += [("pre", "py"), ("link", "https://example.org")]
+
+    await send(piece=Piece("😀 a😀 b", tuple(Entity(s, 2, 4, detail) for s, detail in styles)))
+
+    assert telegram.sent[0].entities == [
+        types.MessageEntityBold(3, 3),
+        types.MessageEntityItalic(3, 3),
+        types.MessageEntityStrike(3, 3),
+        types.MessageEntityCode(3, 3),
+        types.MessageEntityBlockquote(3, 3, collapsed=False),
+        types.MessageEntityPre(3, 3, "py"),
+        types.MessageEntityTextUrl(3, 3, "https://example.org"),
+    ]
 
 
 async def test_buttons_keep_their_rows_and_data(telegram, send):
