@@ -1,0 +1,27 @@
+import signal
+
+from tests.support.live import OWNER, QUICK, eventually
+
+
+async def test_each_role_gets_its_menu_in_each_language_and_a_reload_changes_them(live):
+    menus = live.telegram.menus
+    live.telegram.started.remove(OWNER)
+    await live.start()
+    await eventually(lambda: "menu could not be set" in live.log)
+    live.ask("/start", chat=OWNER, sender=OWNER)
+    await eventually(lambda: (OWNER, "") in menus)
+
+    scopes = ("Chats", "ChatAdmins", "Users", OWNER)
+    assert [sorted({"ask", "mute", "reload"} & set(menus[scope, ""])) for scope in scopes] == [
+        ["ask"],
+        ["ask", "mute"],
+        [],
+        ["reload"],
+    ]
+    assert menus["Chats", ""] == menus["Chats", "en"] != menus["Chats", "ru"]
+
+    english = menus[OWNER, ""]
+    live.configure(f"{QUICK}language = 'ru'")
+    live.process.send_signal(signal.SIGHUP)
+    await eventually(lambda: menus[OWNER, ""] != english)
+    assert menus["Chats", ""] == menus["Chats", "ru"] != menus["Chats", "en"]
