@@ -37,3 +37,38 @@ async def test_mute_cancels_what_waits_and_unmute_ends_it(bot):
     assert await bot.outcome(1) == "cancelled"
     assert bot.replied_to() == [2, 3]
     assert await bot.say() == "reply"
+
+
+async def silent_topics(bot):
+    return [t for t in (None, 5, 6) if await bot.say(topic=t, sender=bot.last_id + 10) == "muted"]
+
+
+@pytest.mark.parametrize(
+    ("orders", "muted"),
+    [
+        ([("/mute here", 5)], [5]),
+        ([("/mute 2h here", None)], [None]),
+        ([("/mute", 5)], [None, 5, 6]),
+        ([("/mute here", 5), ("/mute here", 6), ("/unmute here", 6)], [5]),
+        ([("/mute here", 5), ("/unmute", 6)], []),
+        ([("/mute", 5), ("/unmute here", 6)], [None, 5]),
+        ([("/mute", 5), ("/unmute here", 6), ("/mute", 5)], [None, 5, 6]),
+        ([("/mute", 5), ("/mute 1s here", 6)], [None, 5, 6]),
+        ([("/mute 1s here", 5)], []),
+    ],
+)
+async def test_here_means_that_topic_alone(bot, orders, muted):
+    for text, topic in orders:
+        await bot.say(text, topic=topic, admin=True)
+    await bot.restart(down_for=2)
+
+    assert await silent_topics(bot) == muted
+
+
+async def test_a_topics_mute_cancels_only_its_own_replies(bot):
+    await bot.say(topic=5)
+    await bot.say(topic=6, sender=2)
+    await bot.say("/mute here", topic=5, admin=True)
+    await bot.wait(30)
+
+    assert [await bot.outcome(1), await bot.outcome(2)] == ["cancelled", "reply"]
