@@ -48,7 +48,7 @@ class Outbox:
             except (SendError, TimeoutError) as error:
                 timeout = SendError("timeout", maybe_shown=True)
                 failure = error if isinstance(error, SendError) else timeout
-                retry_ms = self._plan_retry(post.chat, failure, clock.now_ms(), failures)
+                retry_ms = self._plan_retry(post.chat, failure, clock, failures)
                 return Attempt(tuple(sent_ids), failure, retry_ms)
             self._failing.pop(post.chat, None)
             if sent is not None:
@@ -58,13 +58,14 @@ class Outbox:
     async def _take_turn(self, clock: Clock, chat: int) -> None:
         if self._pacer is None:
             return
-        while (wait_ms := self._pacer.free_at_ms(chat) - clock.now_ms()) > 0:
+        while (wait_ms := self._pacer.free_at_ms(chat) - clock.steady_ms()) > 0:
             if wait_ms > _LONGEST_PAUSE_MS:
                 raise SendError(RATE_LIMIT, wait_ms=wait_ms)
             await clock.sleep(wait_ms)
-        self._pacer.note(chat, clock.now_ms())
+        self._pacer.note(chat, clock.steady_ms())
 
-    def _plan_retry(self, chat: int, failure: SendError, now_ms: int, failures: int) -> int:
+    def _plan_retry(self, chat: int, failure: SendError, clock: Clock, failures: int) -> int:
+        now_ms = clock.now_ms()
         if failure.wait_ms is not None:
             retry_ms = now_ms + failure.wait_ms
         elif failure.permanent:
@@ -72,7 +73,7 @@ class Outbox:
         else:
             retry_ms = now_ms + min(1000 << min(failures, 10), _LONGEST_BACKOFF_MS)
         if failure.holds_every_chat and self._pacer is not None:
-            self._pacer.held_until_ms = retry_ms
+            self._pacer.held_until_ms = retry_ms + clock.set_back_ms
         self.is_stuck(now_ms)
         self._failing[chat] = (self._failing.get(chat, (now_ms,))[0], retry_ms)
         return retry_ms
