@@ -10,17 +10,19 @@ from reticent.events.base import RECIPIENT, TYPE, type_stream
 from reticent.events.digest import LetterComposed
 from reticent.store.database import Store
 from reticent.store.reader import Reader, open_reader
-from reticent.store.scrubbing import owe_scrub, scrub_if_due
+from reticent.store.scrubbing import LONGEST_DELAY_MS, owe_scrub, scrub_if_due
 
 _DELETED_AT_ONCE = 250  # Each may lie in a page of its own.
 _EXPIRED_PAGE = 20_000
 _EXPIRED = f"""
     SELECT position, stream, version FROM texts CROSS JOIN events USING (position)
-    WHERE position > ? AND texts.at_ms < ? ORDER BY position LIMIT {_EXPIRED_PAGE}
+    WHERE position > ?1 AND (texts.at_ms < ?2
+        -- Stamped by a clock that was far ahead, yet older than an event that has expired.
+        OR texts.at_ms > ?3 AND position < (SELECT max(position) FROM events WHERE at_ms < ?2)
+    ) ORDER BY position LIMIT {_EXPIRED_PAGE}
 """
 # A scrub writes every text anew. In a large store that is too much to do after each hour's expiry.
 _LARGE_STORE_TEXTS = 50_000
-_LARGE_STORE_SCRUB_MS = 86_400_000
 
 
 async def words_of(reader: Reader, person: int) -> list[tuple[int, str]]:
@@ -59,9 +61,9 @@ async def expire(
     async with store.erasing:
         async with open_reader(store.path) as aside:
             ((texts,),) = await aside.rows("SELECT count(*) FROM texts")
-            scrub_ms = now_ms + (_LARGE_STORE_SCRUB_MS if texts > _LARGE_STORE_TEXTS else 0)
+            scrub_ms = now_ms + (LONGEST_DELAY_MS if texts > _LARGE_STORE_TEXTS else 0)
             after = 0
-            while rows := await aside.rows(_EXPIRED, after, before_ms):
+            while rows := await aside.rows(_EXPIRED, after, before_ms, now_ms):
                 if old := [at for at, stream, version in rows if (stream, version) not in owed]:
                     await owe_scrub(store, scrub_ms)
                     await _delete(store, old)

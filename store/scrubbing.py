@@ -12,6 +12,7 @@ from reticent.events.errors import StoreError
 from reticent.store.database import Store
 from reticent.store.format import naming_the_store
 
+LONGEST_DELAY_MS = 86_400_000
 _ROWS_AT_ONCE = 2_000
 _PATIENCE_SECONDS = 15  # For readers to finish.
 _RETRY_SECONDS = 0.05
@@ -38,9 +39,9 @@ async def owe_scrub(store: Store, by_ms: int) -> None:
 
 async def scrub_if_due(store: Store, now_ms: int) -> None:
     """The caller holds `store.erasing`: no text may be deleted while they are copied."""
-    if not await store.reader.rows(
-        "SELECT 1 FROM meta WHERE key = 'scrub_ms' AND value <= ?", now_ms
-    ):
+    owed = await store.reader.rows("SELECT value FROM meta WHERE key = 'scrub_ms'")
+    # A moment further off than the longest delay was set by a clock that was ahead.
+    if not owed or 0 < owed[0][0] - now_ms <= LONGEST_DELAY_MS:
         return
     await store.index.purge()
     for left_by_a_crash in ("texts_next", "texts_old"):

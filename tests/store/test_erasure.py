@@ -131,6 +131,14 @@ async def test_a_large_store_deletes_every_hour_and_scrubs_once_a_day(bot, monke
     assert b"zebra" not in bytes_in(bot.path.parent)
 
 
+async def test_a_scrub_that_a_fast_clock_put_off_for_a_month_is_done_now(bot):
+    await scrubbing.owe_scrub(bot.system.store, bot.clock.now_ms() + 30 * 86_400_000)
+
+    await bot.restart()
+
+    assert sql(bot.path, "SELECT count(*) FROM meta WHERE key = 'scrub_ms'") == [(0,)]
+
+
 async def test_a_private_chats_title_from_format_1_expires(tmp_path):
     bot = Bot(released("format-1-run", tmp_path))
     sql(bot.path, "UPDATE texts SET person = 77 WHERE body LIKE '%Club%'")  # As if it were private.
