@@ -1,0 +1,84 @@
+"""Writes from outside the running process: through its socket, or by taking the store's lock."""
+
+import asyncio
+from collections import Counter
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from reticent.actors.clock import SteadyClock
+from reticent.actors.messages import Forget
+from reticent.actors.ports import Ports
+from reticent.actors.system import System, running
+from reticent.admin import channel
+from reticent.audit.policies import last_policy
+from reticent.events.base import CHAT, SYSTEM_STREAM
+from reticent.events.errors import ReticentError, StoreLocked
+from reticent.events.notification import Notification
+from reticent.events.policy import Policy
+from reticent.events.system import Erased
+from reticent.store.database import open_store
+from reticent.store.erasure import erase, words_of
+
+_TRIES, _RETRY_SECONDS = 30, 0.1  # The holder may be starting, stopping, or another like us.
+
+
+class Notify(Struct, tag="notify"):
+    notification: Notification
+
+
+class Erase(Struct, tag="forget"):
+    sender: int
+
+
+Request = Notify | Erase
+
+
+async def perform(system: System, request: Request) -> Any:
+    if isinstance(request, Notify):
+        return msgspec.to_builtins(await system.notify(request.notification))
+    chats = [stream for stream in system.actors if stream.startswith(CHAT)]
+    await asyncio.gather(*(system.call(stream, Forget(request.sender)) for stream in chats))
+    await system.call(SYSTEM_STREAM, Erased(system.clock.now_ms(), request.sender))
+    found = await words_of(system.store.reader, request.sender)
+    await erase(system.store, [position for position, _ in found])
+    return dict(Counter(type_ for _, type_ in found))
+
+
+async def request(path: Path, wanted: Request, policy: Policy | None = None) -> Any:
+    for tries_left in reversed(range(_TRIES)):
+        async with AsyncExitStack() as stack:
+            try:
+                store = await stack.enter_async_context(open_store(path, None))
+            except StoreLocked:
+                try:
+                    return await _ask_holder(path, wanted)
+                except StoreLocked:
+                    if not tries_left:
+                        raise
+            else:
+                clock, policy = SteadyClock(), policy or await last_policy(store.reader)
+                async with running(store, clock, policy, Ports(), passive=True) as system:
+                    return await perform(system, wanted)
+        await asyncio.sleep(_RETRY_SECONDS)
+
+
+def serving_socket(system: System) -> AbstractAsyncContextManager[None]:
+    async def answer(line: bytes) -> bytes:
+        try:
+            wanted = msgspec.json.decode(line, type=Request)
+            return msgspec.json.encode({"result": await perform(system, wanted)})
+        except (ReticentError, ValueError, msgspec.DecodeError) as error:
+            return msgspec.json.encode({"error": str(error)})
+
+    return channel.answering(system.store.path, answer)
+
+
+async def _ask_holder(path: Path, wanted: Request) -> Any:
+    answer = msgspec.json.decode(await channel.ask(path, msgspec.json.encode(wanted)))
+    if "error" in answer:
+        raise ReticentError(answer["error"])
+    return answer["result"]
