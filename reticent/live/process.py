@@ -11,6 +11,7 @@ from typing import Any
 from reticent.config import Http
 from reticent.credentials import ADMIN_TOKEN, HTTP_TOKEN, secret
 from reticent.events.errors import ReticentError
+from reticent.live.output import logging_aside
 from reticent.service import Service
 
 log = logging.getLogger(__name__)
@@ -21,31 +22,35 @@ class Signals:
 
     def __init__(self) -> None:
         self._stop, self._reload = asyncio.Event(), asyncio.Event()
-        loop = asyncio.get_running_loop()
-        loop.add_signal_handler(signal.SIGTERM, self._stop.set)
-        loop.add_signal_handler(signal.SIGINT, self._stop.set)
-        loop.add_signal_handler(signal.SIGHUP, self._reload.set)
+        for name in ("SIGTERM", "SIGINT", "SIGBREAK"):  # The last is Windows' Ctrl+Break.
+            _on_signal(name, self._stop)
+        if not _on_signal("SIGHUP", self._reload):
+            log.info(
+                "this system has no SIGHUP: to apply a changed config, restart, "
+                "or send /reload to a live bot"
+            )
 
     async def until_stopped(
         self,
-        reload: Callable[[], Awaitable[None]],
+        reload: Callable[[], Awaitable[object]],
         *work: Coroutine[Any, Any, None],
         on_stop: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         """Run `work` until a signal says stop, or until some of it fails."""
         gc.freeze()  # Or each full collection would pause to walk every loaded library.
         tasks = [*map(asyncio.create_task, (self._stop.wait(), self._reloading(reload), *work))]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            if on_stop is not None:
-                await on_stop()
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+        with logging_aside():
+            try:
+                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                if on_stop is not None:
+                    await on_stop()
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.wait(tasks)
         done.pop().result()
 
-    async def _reloading(self, reload: Callable[[], Awaitable[None]]) -> None:
+    async def _reloading(self, reload: Callable[[], Awaitable[object]]) -> None:
         while await self._reload.wait():
             self._reload.clear()
             try:
@@ -54,6 +59,18 @@ class Signals:
                 log.error("the config was not reloaded, and the old one still runs: %s", error)
             else:
                 log.info("the config was reloaded")
+
+
+def _on_signal(name: str, event: asyncio.Event) -> bool:
+    """False if this system has no such signal."""
+    number, loop = getattr(signal, name, None), asyncio.get_running_loop()
+    if number is None:
+        return False
+    try:
+        loop.add_signal_handler(number, event.set)
+    except NotImplementedError:  # As on Windows.
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(event.set))
+    return True
 
 
 def has_http_token() -> bool:

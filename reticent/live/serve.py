@@ -1,27 +1,19 @@
 """`serve`: HTTP alone, with digests on standard output."""
 
-import sys
+from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from reticent.actors.ports import Ports, Post, SendError
+from reticent.actors.ports import Ports
 from reticent.config import load_config
 from reticent.credentials import ADMIN_TOKEN, HTTP_TOKEN
 from reticent.events.errors import ConfigError
+from reticent.live.output import StandardOutput
 from reticent.live.process import Signals, has_http_token, serving_http
+from reticent.plugins import veto_for
 from reticent.service import open_service
 from reticent.store.database import open_store
-from reticent.terminal import say
-
-
-class StandardOutput:
-    async def send(self, post: Post) -> None:
-        try:
-            say(f"{post.piece.text}\n")
-            sys.stdout.flush()
-        except OSError as error:
-            raise SendError(type(error).__name__) from error
 
 
 async def serve(db: Path, config_path: Path | None, port: int | None) -> None:
@@ -31,15 +23,17 @@ async def serve(db: Path, config_path: Path | None, port: int | None) -> None:
             f"set {HTTP_TOKEN} for senders, or {ADMIN_TOKEN}, to a long random string"
         )
     http = config.http if port is None else replace(config.http, port=port)
-    async with (
-        open_store(db, "serve") as store,
-        open_service(store, config, config.policy(), Ports(digests=StandardOutput())) as service,
-        serving_http(service, http, is_deaf=lambda: False),
-    ):
+    async with AsyncExitStack() as stack:
+        output, policy = stack.enter_context(closing(StandardOutput())), config.policy()
+        ports = Ports(digests=output, veto=veto_for(policy))
+        store = await stack.enter_async_context(open_store(db, "serve"))
+        service = await stack.enter_async_context(open_service(store, config, policy, ports))
+        await stack.enter_async_context(serving_http(service, http, is_deaf=lambda: False))
 
         async def reload() -> None:
             fresh = load_config(config_path)
+            ports = Ports(digests=output, veto=veto_for(fresh.policy()))
             await service.system.adopt(fresh.policy())
-            service.config = fresh
+            service.config, service.system.ports = fresh, ports
 
         await signals.until_stopped(reload)
