@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 from zlib import crc32
 from zoneinfo import ZoneInfo
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reticent.events.checks import check_message
@@ -28,7 +29,19 @@ _MESSAGE_FIELDS = frozenset(Message.__struct_fields__)
 _NEVER_MEANT = frozenset(
     {"private", "quote", "links", "forwarded_from", "file_name", "channel_post", "thread"}
 )
-_NOTIFICATION_FIELDS = frozenset({"type", "title", "body", "priority", "id", "at"})
+
+
+class NotificationBody(Struct):
+    """The part of a notification that a sender may give. A repeated `id` counts once."""
+
+    type: str
+    title: str
+    body: str = ""
+    priority: Literal["high", "normal", "low"] = "normal"
+    id: str | None = None
+
+
+_NOTIFICATION_FIELDS = frozenset({*NotificationBody.__struct_fields__, "at"})
 
 
 def decode_object(data: bytes | str) -> dict[str, Any]:
