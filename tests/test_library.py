@@ -1,24 +1,16 @@
-"""The public API, and the two examples."""
+"""The public API."""
 
 import asyncio
 import subprocess
 import sys
-from datetime import UTC, datetime
 from typing import get_args
 
 import pytest
-from aiogram import Bot as AiogramBot
-from aiogram import Dispatcher, types
-from telethon import TelegramClient
 
 import reticent
-from examples.aiogram_middleware import gate_middleware
-from examples.telethon_bot import gated
 from reticent import InputError, Message, Reticent, Unavailable, decision
 from reticent.events import evidence, terms
 from tests.support.bot import ASK, GROUP, OWNER
-from tests.support.live import eventually
-from tests.support.telegram import TOKEN
 
 
 @pytest.fixture
@@ -100,51 +92,3 @@ def test_the_public_literals_are_the_stored_words():
     assert set(get_args(decision.Reason)) == {*evidence.Reason, "own"}
     for name in ("Addressed", "Kind", "Priority", "Length"):
         assert set(get_args(getattr(decision, name))) == set(getattr(terms, name))
-
-
-async def test_the_telethon_example(live, config):
-    async def answer(text, length):
-        return f"A {length} answer."
-
-    client = TelegramClient(str(live.folder / "bot.session"), 1, "hash")
-    async with Reticent.open(live.db, config) as gate:
-        gated(client, gate, answer)
-        await client.start(bot_token=TOKEN)
-        questions = [live.ask() for _ in range(3)]
-        outcomes = [await live.outcome(question) for question in questions]
-        await eventually(lambda: len(live.sent()) == 2)
-        await client.disconnect()
-
-    assert outcomes == ["reply", "reply", "reply_chain_cooldown"]
-    assert live.sent()[0].message == "A normal answer."
-
-
-async def test_the_aiogram_example(tmp_path, config):
-    def message(id, text):
-        chat, user = (
-            types.Chat(id=GROUP, type="supergroup"),
-            types.User(id=1, is_bot=False, first_name="A"),
-        )
-        return types.Message(
-            message_id=id, date=datetime.now(UTC), chat=chat, from_user=user, text=text
-        )
-
-    dispatcher, handled = Dispatcher(), []
-
-    @dispatcher.message()
-    async def handler(event, decision):
-        handled.append((event.message_id, decision.kind))
-        return message(100 + event.message_id, "An answer.")
-
-    async with Reticent.open(tmp_path / "gate.db", config) as gate:
-        dispatcher.message.outer_middleware(gate_middleware(gate))
-        for id, text in enumerate(["hello all", "@test_bot thanks", "@test_bot how?"], start=1):
-            await dispatcher.feed_update(
-                AiogramBot(TOKEN), types.Update(update_id=id, message=message(id, text))
-            )
-
-        assert handled == [(3, "request")]
-        assert (await gate.why(GROUP, 3)).data["sent_at"]
-        assert (
-            await gate.decide(Message(chat=GROUP, id=3, sender=1, text=""))
-        ).reason == "duplicate"

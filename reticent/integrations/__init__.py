@@ -1,0 +1,1 @@
+"""The gate in a bot that runs on aiogram, python-telegram-bot or Telethon."""
