@@ -24,6 +24,7 @@ class Waiting(Struct, omit_defaults=True):
     random_id: int = 0
     chars: int = 0
     asks: bool = False
+    reaction: str = ""
     attempts: int = 0
     in_flight: bool = False
     maybe_shown: bool = False
@@ -37,6 +38,7 @@ def progress(waiting: Waiting, event: Progress, version: int) -> None:
         case ReplyDrafted():
             waiting.draft, waiting.random_id = version, event.random_id
             waiting.chars, waiting.asks = event.chars, event.asks
+            waiting.reaction = event.reaction
         case SendStarted():
             waiting.maybe_shown |= waiting.in_flight  # The last attempt's outcome was lost.
             waiting.in_flight = True
