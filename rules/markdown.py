@@ -142,7 +142,7 @@ class _Page:
                 self.text += label
 
     def _table(self, node: "Node") -> None:
-        rows = [[self._cell(cell) for cell in row] for part in node.children for row in part]
+        rows = [list(map(self._cell, row.children)) for row in node.walk() if row.type == "tr"]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         head, *body = rows
         if sum(widths) + 2 * len(widths) <= _WIDEST_TABLE or not body:
