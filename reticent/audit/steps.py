@@ -1,8 +1,10 @@
 """What happened to a reserved reply, in plain words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from reticent.events import chat as e
+from reticent.events.gathering import Gathered, Opened
+from reticent.events.reaction import Reacted
 from reticent.events.reply import ModelTried, ReplyEnded, ReplySent, SendDeferred
 
 Row = tuple[str, str]
@@ -10,13 +12,14 @@ Row = tuple[str, str]
 
 def step_row(event: object, clock: Callable[[int], str]) -> Row | None:
     match event:
+        case Gathered():
+            return "gathered", "; ".join(_gathered(event))
         case ModelTried():
-            tokens = event.prompt_tokens + event.completion_tokens
-            cost = f", {event.prompt_tokens}+{event.completion_tokens} tokens" if tokens else ""
-            return (
-                "model",
-                f"{event.model}: {event.result} after {event.took_ms / 1000:.1f} s{cost}",
-            )
+            took = f"after {event.took_ms / 1000:.1f} s"
+            return "model", ", ".join([f"{event.model}: {event.result} {took}", *_spent(event)])
+        case Reacted():
+            doubt = f" ({event.detail})" if event.detail else ""
+            return "reacted", f"{event.emoji} at {clock(event.at_ms)}{doubt}"
         case SendDeferred():
             return "send", f"{event.error} at {clock(event.at_ms)}"
         case ReplySent():
@@ -32,3 +35,25 @@ def step_row(event: object, clock: Callable[[int], str]) -> Row | None:
         case e.Amended():
             return "edited", f"at {clock(event.at_ms)}, which earns no second reply"
     return None
+
+
+def _spent(tried: ModelTried) -> Iterator[str]:
+    if tried.prompt_tokens or tried.completion_tokens:
+        yield f"{tried.prompt_tokens}+{tried.completion_tokens} tokens"
+    if tried.unreported_tokens:
+        yield f"about {tried.unreported_tokens} tokens"
+    if tried.cost:
+        yield f"cost {tried.cost:.6f}"
+
+
+def _gathered(event: Gathered) -> Iterator[str]:
+    yield from map(_opened, event.media)
+    if event.recalled:
+        yield f"recalled {', '.join(f'message {id_}' for id_ in event.recalled)}"
+    if event.summarised is not None:
+        yield f"{event.summarised:,} messages to sum up"
+
+
+def _opened(file: Opened) -> str:
+    what = f"the {file.medium or 'attachment'} of message {file.id}"
+    return f"{what} is unseen ({file.unseen})" if file.unseen else what

@@ -1,6 +1,7 @@
 """The settings of models and of what they are told."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any, Protocol, TypeVar
 
 from msgspec import Meta, field
 
@@ -8,6 +9,14 @@ from reticent.events.section import Period, Plugin, Seconds, Section
 
 _Tokens = Annotated[int, Meta(ge=1, le=100_000)]
 _Price = Annotated[float, Meta(ge=0, le=10**9)]  # Of a million tokens.
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+N = TypeVar("N", bound=_Named)
 
 
 class Server(Section, frozen=True):
@@ -38,3 +47,13 @@ class Answer(Section, frozen=True):
     skip_failed: Seconds = 60
     models: Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
     writer: Plugin | None = None
+
+    def choose(self, models: Sequence[N]) -> list[N]:
+        """In the order of their tries. A plug-in writer takes the place of all."""
+        if self.writer is not None:
+            return []
+        if self.models is None:
+            return list(models)
+        return [
+            model for name in dict.fromkeys(self.models) for model in models if model.name == name
+        ]

@@ -3,6 +3,7 @@
 import difflib
 import os
 import re
+import sys
 import tomllib
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_type_hints
@@ -31,6 +32,10 @@ def load_config(path: Path | None) -> Config:
         raise ConfigError(f"{path}: {error}") from None
     except RecursionError:
         raise ConfigError(f"{path}: values are nested too deeply") from None
+
+    folder, everywhere = str(path.parent.resolve()), (config, *config.chats.values())
+    if folder not in sys.path and any(own.answer.writer or own.gate.filters for own in everywhere):
+        sys.path.append(folder)  # So that a plug-in can lie beside the config.
 
     def beside(name: str) -> str:
         return name and str(path.parent / os.path.expanduser(name))

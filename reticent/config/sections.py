@@ -77,17 +77,11 @@ class Config(ChatConfig, frozen=True):
             chat_senses={chat: own for chat, own in own_senses.items() if own != senses},
         )
 
-    def models_for(self, answer: Answer) -> list[Model]:
-        """In the order of their tries. A plug-in writer takes the place of all."""
-        if answer.writer is not None:
-            return []
-        if answer.models is None:
-            return list(self.models)
-        names = dict.fromkeys(answer.models)
-        return [model for name in names for model in self.models if model.name == name]
+    def chat_answers(self) -> dict[int, Answer]:
+        return {chat: own.answer for chat, own in self.chats.items()}
 
     def _senses(self, answer: Answer) -> frozenset[Medium]:
-        models = self.models_for(answer)
+        models = answer.choose(self.models)
         can_open = {
             Medium.TEXT: bool(models or answer.writer),
             Medium.PHOTO: any(model.vision for model in models),

@@ -1,74 +1,125 @@
-"""The recent conversation of one chat and topic, read from that chat's stream alone."""
+"""The conversation around a question, read from its own chat's stream."""
 
-from msgspec import Struct
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from reticent.actors.ports import Job
 from reticent.events import chat as e
-from reticent.events.base import chat_stream
+from reticent.events.base import Words, chat_stream
 from reticent.events.evidence import Reason
+from reticent.events.gathering import Transcribed
 from reticent.events.reply import ReplyDrafted, ReplySent
+from reticent.models.scene import Line
+from reticent.store import conversation
 from reticent.store.reader import Reader, Stored
-from reticent.store.search import Query, newest
+from reticent.store.search import about_all
 
-_TYPES = ("decided", "amended", "withdrawn", "reply_drafted", "reply_sent")
-_EVENTS_PER_LINE = 20  # Other topics' messages lie in between.
-
-
-class Line(Struct):
-    speaker: str | None  # None is the bot.
-    text: str
+MAX_THREAD = 12
+_ALBUM_REACH = 20  # An album has ten parts, and others' messages can slip in between.
 
 
-async def recent_lines(reader: Reader, job: Job, count: int) -> list[Line]:
-    query = Query(stream=chat_stream(job.chat), types=_TYPES)
-    lines: dict[tuple[int, bool], Line] = {}  # By message id, and whether it is the reply to it.
-    drafts: dict[int, str] = {}
-    in_topic: set[int] = set()
-    for stored in reversed(await newest(reader, query, count * _EVENTS_PER_LINE)):
-        words = stored.words
-        match event := stored.event:
-            case e.Decided() | e.Amended() if event.heard.topic == job.claim.topic:
-                in_topic.add(event.id)
-                if _is_earlier_talk(stored, event, job) and (line := _line_of(stored)):
-                    lines[event.id, False] = line
-            case e.Withdrawn():
-                lines.pop((event.id, False), None)
-            case ReplyDrafted() if words:
-                drafts[event.id] = words.text
-            case ReplySent() if event.id in in_topic and (event.sent_ids or words):
-                if text := words.text if words else drafts.get(event.id):
-                    lines[event.id, True] = Line(None, text)
-    return list(lines.values())[-count:] if count else []
+class Conversation:
+    def __init__(self, reader: Reader, chat: int, owner: int | None) -> None:
+        self._reader, self._chat, self._stream = reader, chat, chat_stream(chat)
+        self._is_the_owners = chat == owner
+
+    async def recent(
+        self, topic: int | None, before: int, count: int, since_ms: int = 0
+    ) -> list[Line]:
+        """A topic's last messages before a version, and the bot's replies to them."""
+        ids = await conversation.last_in_topic(
+            self._reader, self._stream, topic, before, count, since_ms
+        )
+        lines = [line for history in await self._histories(ids) for line in _exchange(history)]
+        return sorted(lines, key=lambda line: line.version)[-count:]
+
+    async def said(self, ids: Iterable[int]) -> list[Line]:
+        """Members' messages, in the order that they came."""
+        lines = (line for history in await self._histories(ids) for line in _exchange(history))
+        return sorted((line for line in lines if line.heard), key=lambda line: line.version)
+
+    async def album_of(self, line: Line) -> list[Line]:
+        if line.heard is None or (album := line.heard.album) is None:
+            return [line]
+        near = await self.said(range(line.id - _ALBUM_REACH, line.id + _ALBUM_REACH))
+        return [part for part in near if part.heard and part.heard.album == album]
+
+    async def thread(self, reply_to: int | None) -> list[Line]:
+        """That message and those that it replies to in turn, however old, oldest first."""
+        lines: dict[int, Line] = {}
+        while reply_to and reply_to not in lines and len(lines) < MAX_THREAD:
+            if (line := await self._message(reply_to)) is None:
+                break
+            lines[reply_to], reply_to = line, line.reply_to
+        return list(lines.values())[::-1]
+
+    async def _message(self, id_: int) -> Line | None:
+        history = await self._reader.about(self._stream, id_)
+        if any(isinstance(stored.event, e.Withdrawn) for stored in history):
+            return None
+        spoke = next((s.event for s in history if isinstance(s.event, e.BotSpoke)), None)
+        if history and spoke is None:
+            return _members(history)
+        written = [stored for stored in history if stored.words]
+        reply_to = spoke.reply_to if spoke else None
+        if not written and reply_to is not None:
+            written = _replies(await self._reader.about(self._stream, reply_to))
+        if not written:
+            written = await conversation.letter_sent_as(
+                self._reader, self._chat, id_, self._is_the_owners
+            )
+        return bots_line(written[-1], id_, reply_to) if written else None
+
+    async def _histories(self, ids: Iterable[int]) -> Iterable[list[Stored]]:
+        histories: dict[int | None, list[Stored]] = defaultdict(list)
+        for stored in await about_all(self._reader, self._stream, list(ids)):
+            histories[stored.event.subject].append(stored)
+        return histories.values()
 
 
-async def quoted_line(reader: Reader, job: Job) -> Line | None:
-    """The message that the question replies to, however old."""
-    stream, line = chat_stream(job.chat), None
-    asked = await reader.at_versions(stream, job.versions[:1])
-    if not asked or not isinstance(question := asked[0].event, e.Decided | e.Amended):
-        return None
-    if question.heard.reply_to is None:
-        return None
-    for stored in await reader.about(stream, question.heard.reply_to):
-        if isinstance(stored.event, e.Decided | e.Amended):
-            line = _line_of(stored)
-        elif isinstance(stored.event, e.Withdrawn):
-            line = None
-        elif isinstance(stored.event, e.BotSpoke) and stored.event.reply_to is not None:
-            for step in await reader.about(stream, stored.event.reply_to):
-                if isinstance(step.event, ReplyDrafted) and step.words:
-                    line = Line(None, step.words.text)
+def members_line(stored: Stored) -> Line:
+    event = stored.event
+    assert isinstance(event, e.Decided | e.Amended)
+    return Line(
+        id=event.id,
+        version=stored.version,
+        at_ms=event.heard.date_ms,
+        words=stored.words or Words(),
+        heard=event.heard,
+        reply_to=event.heard.reply_to,
+    )
+
+
+def bots_line(stored: Stored, id_: int, reply_to: int | None) -> Line:
+    words, at_ms = stored.words or Words(), stored.event.at_ms
+    return Line(id=id_, version=stored.version, at_ms=at_ms, words=words, reply_to=reply_to)
+
+
+def _exchange(history: Sequence[Stored]) -> list[Line]:
+    """One message and the reply to it, as far as either is still there."""
+    if any(isinstance(s.event, e.Decided) and s.event.reason is Reason.CONTROL for s in history):
+        return []
+    lines = [line] if (line := _members(history)) else []
+    for stored in history:
+        if isinstance(sent := stored.event, ReplySent) and (sent.sent_ids or stored.words):
+            id_ = next(iter(sent.sent_ids), 0)
+            lines += [bots_line(draft, id_, sent.id) for draft in _replies(history)[-1:]]
+    return lines
+
+
+def _members(history: Sequence[Stored]) -> Line | None:
+    line = None
+    for stored in history:
+        match stored.event, stored.words:
+            case e.Decided() | e.Amended(), Words() as words if words.text or words.media:
+                earlier, line = line, members_line(stored)
+                if earlier is not None:  # An edit keeps its place in the conversation.
+                    line.version, line.transcript = earlier.version, earlier.transcript
+            case Transcribed(), Words() as words if line is not None:
+                line.transcript = words.text
+            case e.Withdrawn(), _:
+                line = None
     return line
 
 
-def _is_earlier_talk(stored: Stored, event: e.Decided | e.Amended, job: Job) -> bool:
-    is_command = isinstance(event, e.Decided) and event.reason is Reason.CONTROL
-    is_earlier = stored.version < min(job.versions, default=stored.version + 1)
-    return is_earlier and not is_command and event.id != job.claim.id
-
-
-def _line_of(stored: Stored) -> Line | None:
-    words = stored.words
-    if words is None or not (words.text or words.media):
-        return None
-    return Line(words.name or "someone", words.text or f"({words.media})")
+def _replies(history: Sequence[Stored]) -> list[Stored]:
+    return [s for s in history if isinstance(s.event, ReplyDrafted | ReplySent) and s.words]

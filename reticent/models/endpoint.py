@@ -1,49 +1,106 @@
 """One OpenAI-compatible model."""
 
+import asyncio
+from contextlib import suppress
+from math import inf
+from time import monotonic
 from typing import Any
-from urllib.parse import urlsplit
 
-import openai
+from msgspec.structs import replace
 
 from reticent.config import Model
-from reticent.credentials import hide, secret
-from reticent.events.errors import ConfigError
-from reticent.models.fallback import Completion, ModelError
+from reticent.models.api import Api, Rejected
+from reticent.models.completion import Completion, Ending, Unsuited
 from reticent.models.prompt import Prompt
+from reticent.models.reasoning import Reasoning
+from reticent.models.responses import Usage, is_filtered, is_too_long, read_response
+
+# OpenAI's reasoning models refuse the older name, and Ollama silently ignores the newer.
+_OLD_CAP, _NEW_CAP = "max_tokens", "max_completion_tokens"
+_OPENAI_HOSTS = ("api.openai.com", ".openai.azure.com")
+_NO_VISION = (400, 404, 413, 415, 422, 500)  # Servers do not agree on one.
+_UNLOADS_AFTER_SECONDS = _LONGEST_LOAD_SECONDS = 300
+_MAX_COST = 10**6
 
 
 class OpenAIEndpoint:
     def __init__(self, model: Model) -> None:
         self.name, self.deadline_ms = model.name, round(model.deadline * 1000)
-        # Given no key, the client would send an ambient OPENAI_API_KEY to this address.
-        key = secret(model.api_key_env) if model.api_key_env else "no-key"
-        if not key:
-            raise ConfigError(f"{model.api_key_env} is not set; model {model.name} needs it")
-        url = urlsplit(model.base_url)
-        hide(url.password or "")
-        self._client = openai.AsyncOpenAI(
-            base_url=model.base_url, api_key=key, max_retries=0, timeout=None
-        )
-        self._completions = self._client.chat.completions  # Its import is slow; pay for it now.
-        # OpenAI's newer models refuse the older name, and most other servers know only that.
-        self._cap = "max_completion_tokens" if url.hostname == "api.openai.com" else "max_tokens"
+        self.vision, self.reasoning = model.vision, Reasoning(model.reasoning_tokens)
+        self._model, self._api = model, Api(model)
+        self._cap = _NEW_CAP if self._api.url.host.endswith(_OPENAI_HOSTS) else _OLD_CAP
+        self._answered_at = -inf
+        self._loading: asyncio.Task[None] | None = None
 
     async def complete(self, prompt: Prompt) -> Completion:
         """An error is reduced to its kind, since a provider's message can quote the key."""
-        cap: dict[str, Any] = {self._cap: prompt.max_tokens}
         try:
-            response = await self._completions.create(
-                model=self.name, messages=prompt.messages(), **cap
-            )
-            text, usage = response.choices[0].message.content or "", response.usage
-            tokens = (usage.prompt_tokens or 0, usage.completion_tokens or 0) if usage else (0, 0)
-            return Completion(text.encode(errors="replace").decode(), *map(int, tokens))
-        except openai.APIStatusError as error:
-            raise ModelError(f"HTTP {error.status_code}") from None
-        except openai.APIConnectionError:
-            raise ModelError("unreachable") from None
-        except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
-            raise ModelError("malformed response") from None
+            return await self._with_or_without_photos(prompt)
+        except Rejected as error:
+            if error.status in (400, 403) and is_filtered(error.complaint):
+                return Completion("", ending=Ending.REFUSED)
+            if error.status == 413 or is_too_long(error.complaint):
+                raise Unsuited("prompt too long") from None
+            raise
 
-    async def close(self) -> None:
-        await self._client.close()
+    async def aclose(self) -> None:
+        if self._loading is not None:
+            self._loading.cancel()
+            await asyncio.wait([self._loading])
+        await self._api.aclose()
+
+    async def _with_or_without_photos(self, prompt: Prompt) -> Completion:
+        if not (self.vision and prompt.photos):
+            return await self._ask(prompt.without_photos())
+        try:
+            return await self._ask(prompt)
+        except Rejected as error:
+            if error.status not in _NO_VISION or is_filtered(error.complaint):
+                raise
+        return replace(await self._ask(prompt.without_photos()), was_blind=True)
+
+    async def _ask(self, prompt: Prompt) -> Completion:
+        model, cap_name, cap = self._model, self._cap, prompt.max_tokens + self.reasoning.room
+        body = {"model": model.name, "messages": prompt.messages(), cap_name: cap}
+        if model.temperature is not None:
+            body["temperature"] = model.temperature
+        try:
+            response = read_response(await self._post(body | model.extra), cap)
+        except Rejected as error:
+            if cap_name == _NEW_CAP or error.status != 400 or _NEW_CAP not in error.complaint:
+                raise
+            if is_too_long(error.complaint):
+                raise
+            self._cap = _NEW_CAP
+            return await self._ask(prompt)
+        self._answered_at, usage = monotonic(), response.usage
+        tokens = usage.prompt_tokens or 0, usage.completion_tokens or 0
+        return Completion(response.text, *tokens, self._cost(usage), self.reasoning.judge(response))
+
+    async def _post(self, body: dict[str, Any]) -> object:
+        """Hanging up aborts Ollama's load, so one request to a cold model outlives its deadline."""
+        request = asyncio.create_task(self._api.post("chat/completions", json=body))
+        began = monotonic()
+        try:
+            return await asyncio.shield(request)
+        except asyncio.CancelledError:
+            is_cold = began - self._answered_at > _UNLOADS_AFTER_SECONDS
+            is_overdue = monotonic() - began > 0.9 * self._model.deadline
+            if is_cold and is_overdue and (self._loading is None or self._loading.done()):
+                self._loading = asyncio.create_task(_see_out(request))
+            else:
+                request.cancel()
+            raise
+
+    def _cost(self, usage: Usage) -> float:
+        price_in, price_out = self._model.price_in, self._model.price_out
+        if price_in is None and price_out is None:  # OpenRouter names the cost itself.
+            is_sound = isinstance(usage.cost, int | float) and 0 <= usage.cost <= _MAX_COST
+            return float(usage.cost) if is_sound else 0
+        read, written = usage.prompt_tokens or 0, usage.completion_tokens or 0
+        return (read * (price_in or 0) + written * (price_out or 0)) / 1e6
+
+
+async def _see_out(request: asyncio.Task[object]) -> None:
+    with suppress(Exception):
+        await asyncio.wait_for(request, _LONGEST_LOAD_SECONDS)

@@ -1,71 +1,110 @@
 """The ordered models: one try each, under its own deadline."""
 
+import asyncio
 from collections.abc import Sequence
-from typing import Protocol
 
 from msgspec import Struct
 
-from reticent.actors.ports import Job
+from reticent.actors.ports import Job, Reaction
 from reticent.credentials import redact
 from reticent.events.checks import MAX_TEXT_CHARS
 from reticent.events.evidence import Reason
 from reticent.events.reply import ModelTried
-from reticent.models.prompt import Prompt, clean, declines
+from reticent.models.cleaning import clean, declines, reaction_in, whole_sentences
+from reticent.models.completion import Completion, Ending, Endpoint, ModelError
+from reticent.models.prompt import Prompt, estimated_tokens
 from reticent.rules.markdown import pieces_of
+from reticent.rules.reactions import bare
+
+CUT_THOUGHT = "cut off in its reasoning"
 
 
-class ModelError(Exception):
-    """Its text is safe to store."""
-
-
-class Completion(Struct, frozen=True):
-    text: str
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
-
-
-class Endpoint(Protocol):
-    name: str
-    deadline_ms: int
-
-    async def complete(self, prompt: Prompt) -> Completion: ...
+class Tried(Struct, frozen=True):
+    result: str
+    answer: str | Reason | Reaction | None = None  # None passes the turn to the next model.
+    is_outage: bool = False
 
 
 class Fallback:
-    def __init__(self, endpoints: Sequence[Endpoint], skip_ms: int) -> None:
-        self._endpoints, self._skip_ms = endpoints, skip_ms
-        self._resting_until_ms = [0] * len(endpoints)
+    """Chats share it, so that one chat's timeout spares the others theirs."""
 
-    async def answer(self, job: Job, prompt: Prompt) -> str | Reason:
-        now_ms = job.clock.now_ms()
-        resting = [now_ms < until_ms for until_ms in self._resting_until_ms]
-        for n, endpoint in enumerate(self._endpoints):
+    def __init__(self) -> None:
+        self._failed_ms: dict[int, int] = {}  # By the identity of the endpoint.
+
+    async def answer(
+        self, job: Job, prompt: Prompt, endpoints: Sequence[Endpoint], skip_ms: int
+    ) -> str | Reason | Reaction | None:
+        """None if every model is down. A refusal or a cut-off answer is no outage."""
+        if prompt.photos:
+            endpoints = sorted(endpoints, key=lambda endpoint: not endpoint.vision)
+        now_ms, outcome = job.clock.steady_ms(), None
+        failed_ms = [self._failed_ms.get(id(endpoint)) for endpoint in endpoints]
+        resting = [at_ms is not None and now_ms < at_ms + skip_ms for at_ms in failed_ms]
+        for endpoint, is_resting in zip(endpoints, resting, strict=True):
             # Skipping saves time only while another model is left to ask.
-            if resting[n] and not all(resting):
-                job.report(ModelTried(now_ms, job.claim.id, endpoint.name, "skipped"))
+            if is_resting and not all(resting):
+                job.report(ModelTried(job.clock.now_ms(), job.claim.id, endpoint.name, "skipped"))
                 continue
-            if (answer := await _try(endpoint, job, prompt)) is not None:
-                self._resting_until_ms[n] = 0
-                return answer
-            self._resting_until_ms[n] = job.clock.now_ms() + self._skip_ms
-        return Reason.MODEL_FAILED
+            tried = await _try(endpoint, job, prompt)
+            if tried.is_outage:
+                self._failed_ms[id(endpoint)] = job.clock.steady_ms()
+                continue
+            self._failed_ms.pop(id(endpoint), None)
+            if tried.answer is not None:
+                return tried.answer
+            is_refused = tried.result == Ending.REFUSED
+            outcome = Reason.MODEL_DECLINED if is_refused else outcome or Reason.MODEL_FAILED
+        return outcome
 
 
-async def _try(endpoint: Endpoint, job: Job, prompt: Prompt) -> str | Reason | None:
-    began_ms, completion = job.clock.now_ms(), Completion("")
-    answer: str | Reason | None = None
+async def _try(endpoint: Endpoint, job: Job, prompt: Prompt) -> Tried:
+    began_ms = job.clock.steady_ms()
+
+    def report(result: str, said: Completion | None) -> None:
+        """With no count, what the model read and wrote is estimated: it is billed all the same."""
+        now_ms, spent = job.clock.now_ms(), said or Completion("")
+        counts, estimate = (spent.prompt_tokens, spent.completion_tokens), 0
+        if said is not None and not any(counts):
+            estimate = prompt.estimated_tokens() + estimated_tokens(said.text)
+        result += ", without the photos" if spent.was_blind else ""
+        took_ms = job.clock.steady_ms() - began_ms
+        job.report(
+            ModelTried(
+                now_ms, job.claim.id, endpoint.name, result, took_ms, *counts, spent.cost, estimate
+            )
+        )
+
+    said: Completion | None = Completion("")
     try:
-        completion = await job.clock.within(endpoint.deadline_ms, endpoint.complete(prompt))
+        said = await job.clock.within(endpoint.deadline_ms, endpoint.complete(prompt))
+    except asyncio.CancelledError:
+        report("abandoned", said)
+        raise
     except TimeoutError:
-        result = "timeout"
+        tried = Tried("timeout", is_outage=True)
     except ModelError as error:
-        result = str(error)
+        said, tried = None, Tried(str(error), is_outage=error.is_outage)
     else:
-        text = redact(clean(completion.text))[:MAX_TEXT_CHARS]
-        if declines(text):
-            result, answer = "declined", Reason.MODEL_DECLINED
-        else:
-            result, answer = ("answered", text) if pieces_of(text) else ("empty", None)
-    now_ms, tokens = job.clock.now_ms(), (completion.prompt_tokens, completion.completion_tokens)
-    job.report(ModelTried(now_ms, job.claim.id, endpoint.name, result, now_ms - began_ms, *tokens))
-    return answer
+        tried = judge(said, prompt.reactions)
+    report(tried.result, said)
+    return tried
+
+
+def judge(said: Completion, reactions: Sequence[str] = ()) -> Tried:
+    if said.ending not in (Ending.WHOLE, Ending.CUT):
+        return Tried(said.ending.value, is_outage=said.ending is Ending.FAILED)
+    text = redact(clean(said.text.encode(errors="replace").decode()))
+    is_cut = said.ending is Ending.CUT or len(text) > MAX_TEXT_CHARS
+    emoji, words = reaction_in(text[:MAX_TEXT_CHARS])
+    if declines(words):
+        return Tried("declined", Reason.MODEL_DECLINED)
+    if (reaction := bare(emoji or words)) in reactions:
+        return Tried("reacted", Reaction(reaction))
+    if not pieces_of(words):
+        if emoji is not None:
+            return Tried("chose a reaction that is not on offer", Reason.MODEL_DECLINED)
+        return Tried(CUT_THOUGHT if is_cut else "empty", is_outage=True)
+    if not is_cut:
+        return Tried("answered", words)
+    whole = whole_sentences(words)
+    return Tried("answered, cut to whole sentences", whole) if whole else Tried(Ending.CUT.value)

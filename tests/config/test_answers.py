@@ -22,7 +22,7 @@ def test_a_chat_overrides_part_of_answer_and_its_persona_lies_beside_the_config(
 
     own = config.chats[-5].answer
     assert (own.context, own.persona, config.answer.persona) == (7, str(tmp_path / "p.txt"), "")
-    assert [model.name for model in config.models_for(own)] == ["eyes", "small"]
+    assert [model.name for model in own.choose(config.models)] == ["eyes", "small"]
 
 
 def test_the_policy_knows_what_each_chats_models_can_open():

@@ -1,4 +1,6 @@
-from reticent.models.fallback import ModelError
+import re
+
+from reticent.models.completion import ModelError
 from tests.support.bot import HANG, NO_DELAY, OWNER, Model
 
 
@@ -13,7 +15,9 @@ async def test_a_hung_model_costs_one_deadline_and_is_then_skipped(bot):
 
     assert bot.wire.times == [20, 30, 90]
     assert [len(model.prompts) for model in (hung, down, good)] == [2, 1, 2]
-    assert "hung: timeout after 20.0 s\nmodel         down: HTTP 503" in await bot.why(1)
+    assert re.search(
+        r"hung: timeout after 20.0 s, about \d+ tokens\nmodel +down: HTTP 503", await bot.why(1)
+    )
 
 
 async def test_the_owner_hears_once_of_an_outage_and_once_of_its_end(bot):

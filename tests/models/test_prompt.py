@@ -41,5 +41,5 @@ async def test_the_prompt_holds_this_chat_and_topic_only(bot, tmp_path):
     assert "nearby" in context.partition("</context>")[0]
     assert not any(text in context for text in ("other", "<|im_end|>", ASK))
     assert question == ASK
-    assert 'The next message replies to You: "An answer."' in second.context
+    assert 'You, replying to "someone": "An answer."\n</thread>' in second.context
     assert (first.max_tokens, second.max_tokens) == (500, 120)

@@ -1,0 +1,73 @@
+"""The step that has a reply written, and records what that spent and what came of it."""
+
+from msgspec import Struct
+
+from reticent.actors.chat_entity import ChatEntity
+from reticent.actors.ports import Job, Order, Reaction, Report, Transcript, Writer
+from reticent.events import chat as e
+from reticent.events.base import Words, chat_stream
+from reticent.events.evidence import Reason
+from reticent.events.gathering import Transcribed
+from reticent.events.inputs import MIGRATED_ID_SHIFT
+from reticent.events.reply import ReplyDrafted
+from reticent.rules.chat.waiting import Waiting
+from reticent.rules.language.classifier import asks_a_question
+from reticent.store.reader import Stored
+
+
+class Written(Struct):
+    waiting: Waiting
+    result: str | Reason | Reaction
+
+
+async def write(actor: ChatEntity, writer: Writer, waiting: Waiting) -> Written:
+    """Runs outside the mailbox. It is `CANCELLED` if the question's text is gone."""
+    host, claim = actor.host, waiting.claim
+    if waiting.verb is not None:
+        assert host.ports.answerer is not None
+        order = Order(actor.chat, claim.id, actor.clock.now_ms(), host.policy, actor.reader)
+        return Written(waiting, await host.ports.answerer(order))
+    if not (asked := await _question(actor, waiting)):
+        return Written(waiting, Reason.CANCELLED)
+    job = Job(
+        chat=actor.chat,
+        claim=claim,
+        asked=asked,
+        policy=host.policy,
+        former=actor.state.moved_from,
+        named=actor.state.named,
+        reader=actor.reader,
+        files=host.ports.files,
+        troubles=host,
+        clock=actor.clock,
+        report=actor.reporter(),
+    )
+    return Written(waiting, await writer.write(job))
+
+
+async def _question(actor: ChatEntity, waiting: Waiting) -> list[Stored]:
+    claim = waiting.claim
+    if claim.moved_from is None:
+        return [s for s in await actor.reader.at_versions(actor.stream, waiting.parts) if s.words]
+    past = await actor.reader.about(chat_stream(claim.moved_from), claim.id + MIGRATED_ID_SHIFT)
+    return [s for s in past if s.words and isinstance(s.event, e.Decided)][-1:]
+
+
+def record_report(actor: ChatEntity, report: Report) -> None:
+    if not isinstance(report, Transcript):
+        actor.record(report)
+    # Words that come after their sender was erased must not be stored.
+    elif (waiting := actor.state.replies.get(report.reply)) and not waiting.withdrawn:
+        transcribed = Transcribed(actor.clock.now_ms(), report.id)
+        actor.record_words(transcribed, Words(report.text), waiting.claim.sender)
+
+
+def record_draft(actor: ChatEntity, waiting: Waiting, draft: str | Reaction) -> None:
+    claim, now_ms = waiting.claim, actor.clock.now_ms()
+    # The same message always gets the same id, so even a restored store cannot send twice.
+    random_id = actor.host.store.hash(actor.chat, claim.id, waiting.verb and claim.at_ms)
+    if isinstance(draft, Reaction):
+        actor.record(ReplyDrafted(now_ms, claim.id, random_id, 0, reaction=draft.emoji))
+    else:
+        drafted = ReplyDrafted(now_ms, claim.id, random_id, len(draft), asks_a_question(draft))
+        actor.record_words(drafted, Words(draft), claim.sender)

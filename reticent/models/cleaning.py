@@ -1,0 +1,122 @@
+"""What of a model's output may reach a chat. Whatever it quotes in code is left alone."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+_THOUGHT = r"(?:\w+:)?(?:think|thinking|thought|reasoning|analysis|reflection|scratchpad)"
+_THOUGHT_BEGINS = re.compile(
+    rf"(?i:<{_THOUGHT}>|<\|(?:begin_of_thought|start_thinking)\|>)|\[THINK]|◁think▷|<\|channel>"
+    # Harmony, and what is left of it when a server strips its special tokens.
+    r"|<\|channel\|>(?:analysis|commentary)|assistant(?:analysis|commentary)"
+    r"|\A\s*analysis(?=[A-ZА-Я])"
+)
+_THOUGHT_ENDS = re.compile(
+    rf"(?i:[<\[◁]/{_THOUGHT}[>\]▷]|<\|(?:end_of_thought|end_thinking)\|>)|<channel\|>"
+    r"|<\|channel\|>final.{0,30}?<\|message\|>|assistantfinal"
+)
+_CALL = r"(?:\w+:)?(?:tool_calls?|tool_use|tool_code|function_calls?|invoke)"
+_TOOL_CALL = re.compile(
+    rf"<({_CALL}|function(?==))[\s=>].*?(?:</\1>|\Z)|</{_CALL}>"
+    r"|(?:\[TOOL_CALLS]|<[|｜](?:python_tag|tool.call)).*",
+    re.DOTALL,
+)
+_BARE_CALL = re.compile(r'[\s\[]*\{\s*"name":\s*"[^"]*",\s*"(?:arguments|parameters)":')
+_TURN_ENDS = re.compile(r"<\|(?:im_end|eot_id|endoftext|end|return)\|>|<end_of_turn>|<turn\|>")
+_LEFTOVERS = re.compile(
+    r"<(context|memory|thread)>\n.*?(?:</\1>|\Z)|\A\s*<answer>|</answer>\s*\Z|</s>\s*\Z"
+    r"|<\|(?:im_)?start\|>assistant|<[|｜][\w▁]{1,30}[|｜]>",
+    re.DOTALL,
+)
+_DECLINES = re.compile(r"\[\s*NO\\?[_ ]REPLY\s*]|\A\W*NO\\?_REPLY\W*\Z", re.IGNORECASE)
+_REACTS = re.compile(r"`?\[\[?\s*REACT\b:?\s*([^\]\n]{0,20}?)\s*]]?`?|\[\[REACT\b.*")
+_SENTENCE_ENDS = re.compile(
+    r"""[.!?…][*_"'»”)]*+(?=[ \t]*\n|\s+[^a-zа-яё\s])|[!?]\Z|[。！？]|^[ \t]*```$""", re.MULTILINE
+)
+_NO_SENTENCE = re.compile(
+    r"(?:^[\s#*]*\d+|\b(?:[^\W\d]|vs|mrs?|dr|cf|см|напр))\.\Z", re.IGNORECASE | re.MULTILINE
+)
+_MAX_THOUGHTS = 20
+
+
+class _Code:
+    """Code is what has its marks on both sides, so a stray backtick in a thought hides nothing."""
+
+    def __init__(self, text: str) -> None:
+        runs = [(run.start(), len(run[0])) for run in re.finditer("`+", text)]
+        self._fences = [at for at, length in runs if length >= 3]
+        self._fences += [run.start() for run in re.finditer(r"^~~~", text, re.MULTILINE)]
+        self._fences.sort()
+        self._ticks = [at for at, length in runs if length < 3]
+        self._breaks = [-1, *(found.start() for found in re.finditer("\n", text)), len(text)]
+
+    def holds(self, at: int) -> bool:
+        line = bisect_left(self._breaks, at)
+        first, last = (bisect_left(self._ticks, self._breaks[n]) for n in (line - 1, line))
+        ticks, fences = bisect_left(self._ticks, at), bisect_left(self._fences, at)
+        is_inline = (ticks - first) % 2 and (last - ticks) % 2
+        return bool(is_inline or (fences % 2 and (len(self._fences) - fences) % 2))
+
+
+def _outside_code(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    code, at = None, 0
+    while found := pattern.search(text, at):
+        code = code or _Code(text)
+        is_quoted = code.holds(found.start())
+        at = found.start() + 1 if is_quoted else found.end()
+        if not is_quoted:
+            yield found
+
+
+def _before(pattern: re.Pattern[str], text: str) -> str:
+    return next((text[: found.start()] for found in _outside_code(pattern, text)), text)
+
+
+def _without(pattern: re.Pattern[str], text: str) -> str:
+    kept, at = [], 0
+    for found in _outside_code(pattern, text):
+        kept.append(text[at : found.start()])
+        at = found.end()
+    return "".join(kept) + text[at:]
+
+
+def begins_a_thought(output: str) -> bool:
+    return any(_outside_code(_THOUGHT_BEGINS, output))
+
+
+def ends_a_thought(output: str) -> bool:
+    return any(_outside_code(_THOUGHT_ENDS, output))
+
+
+def clean(output: str) -> str:
+    """What follows the reasoning. Reasoning that was cut off leaves nothing."""
+    for _ in range(_MAX_THOUGHTS):
+        if (end := next(_outside_code(_THOUGHT_ENDS, output), None)) is None:
+            answer = _before(_TURN_ENDS, _before(_THOUGHT_BEGINS, output))
+            answer = _without(_LEFTOVERS, _without(_TOOL_CALL, answer)).strip()
+            return "" if _BARE_CALL.match(answer) else answer
+        output = output[end.end() :]
+    return ""
+
+
+def declines(answer: str) -> bool:
+    return _DECLINES.search(answer) is not None
+
+
+def reaction_in(answer: str) -> tuple[str | None, str]:
+    """The emoji that its marker names, if it has one, and the words around it."""
+    found = _REACTS.search(answer)
+    return found and (found[1] or ""), _REACTS.sub("", answer).strip()
+
+
+def whole_sentences(answer: str) -> str:
+    """As much of a cut-off answer as stands by itself. Half a command is worse than none."""
+    if answer.count("```") % 2:
+        answer = answer[: answer.rindex("```")]
+    for end in reversed([found.end() for found in _SENTENCE_ENDS.finditer(answer)]):
+        is_abbreviated = _NO_SENTENCE.search(answer, max(0, end - 20), end)
+        line = answer[answer.rfind("\n", 0, end) + 1 : end].replace("```", "")
+        is_open = line.count("`") % 2 or line.count("**") % 2 or line.count("(") > line.count(")")
+        if not (is_abbreviated or is_open or answer.count("```", 0, end) % 2):
+            return answer[:end]
+    return ""

@@ -1,0 +1,102 @@
+"""Opens the photos, voice notes and text files of the messages that a reply is about."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from reticent.actors.ports import Job, Transcript, Unseen
+from reticent.events.checks import MAX_TEXT_CHARS
+from reticent.events.reply import ModelTried
+from reticent.events.terms import Medium
+from reticent.models.completion import ModelError
+from reticent.models.scene import Attachment, Line
+
+MAX_FILES = 10
+MAX_BYTES = {Medium.PHOTO: 5 << 20, Medium.VOICE: 20 << 20, Medium.TEXT: 1 << 20}
+MAX_VOICE_SECONDS = 300
+_DOWNLOAD_MS, _ALL_FILES_MS = 20_000, 60_000
+_SENSELESS = {
+    None: "the bot cannot open this kind",
+    Medium.PHOTO: "no model here sees photos",
+    Medium.VOICE: "no speech model is set",
+    Medium.TEXT: "no model here reads files",
+}
+
+
+class Transcriber(Protocol):
+    name: str
+    deadline_ms: int
+
+    async def transcribe(self, sound: bytes) -> str:
+        """Raises `ModelError`."""
+
+
+class Opener:
+    def __init__(self, job: Job, chat: int, transcriber: Transcriber | None) -> None:
+        self._job, self._chat, self._transcriber = job, chat, transcriber
+        self._senses = job.policy.senses_in(job.chat, job.former)
+        self._until_ms = job.clock.steady_ms() + _ALL_FILES_MS
+        self._files_left = MAX_FILES
+
+    async def open(self, lines: Sequence[Line]) -> list[Attachment]:
+        """What cannot be opened comes back with the reason, which the model is told."""
+        attachments = []
+        for line in {line.id: line for line in lines if line.words.media}.values():
+            try:
+                attachments.append(Attachment(line, line.transcript or await self._content(line)))
+            except Unseen as error:
+                attachments.append(Attachment(line, unseen=str(error)))
+        return attachments
+
+    async def _content(self, line: Line) -> bytes | str:
+        medium = line.medium
+        if medium is None or medium not in self._senses:
+            raise Unseen(_SENSELESS[medium])
+        content = await self._download(line, medium)
+        if medium is Medium.VOICE:
+            return await self._hear(line, content)
+        return content if medium is Medium.PHOTO else _text_of(content)
+
+    async def _download(self, line: Line, medium: Medium) -> bytes:
+        clock, files, limit = self._job.clock, self._job.files, MAX_BYTES[medium]
+        if files is None:
+            raise Unseen("files cannot be fetched here")
+        if not self._files_left:
+            raise Unseen(f"only {MAX_FILES} files are opened for one reply")
+        self._files_left -= 1
+        if (left_ms := self._until_ms - clock.steady_ms()) <= 0:
+            raise Unseen("the other files took too long")
+        download = files.download(self._chat, line.id, limit, MAX_VOICE_SECONDS)
+        try:
+            content = await clock.within(min(_DOWNLOAD_MS, left_ms), download)
+        except TimeoutError:
+            raise Unseen("the download took too long") from None
+        if not content:
+            raise Unseen("it is empty")
+        return content
+
+    async def _hear(self, line: Line, sound: bytes) -> str:
+        job, transcriber, text = self._job, self._transcriber, None
+        if transcriber is None:
+            raise Unseen(_SENSELESS[Medium.VOICE])
+        began_ms, result = job.clock.steady_ms(), "transcribed"
+        try:
+            text = await job.clock.within(transcriber.deadline_ms, transcriber.transcribe(sound))
+        except (TimeoutError, ModelError) as error:
+            result = str(error) or "timeout"
+        now_ms, took_ms = job.clock.now_ms(), job.clock.steady_ms() - began_ms
+        job.report(ModelTried(now_ms, job.claim.id, transcriber.name, result, took_ms))
+        if not text:
+            raise Unseen("its transcription failed" if text is None else "no speech was heard")
+        line.transcript = text[:MAX_TEXT_CHARS]
+        # Only the asker's is kept, since only their erasure cancels this reply.
+        if line.heard and line.heard.sender == job.claim.sender and self._chat == job.chat:
+            job.report(Transcript(job.claim.id, line.id, line.transcript))
+        return line.transcript
+
+
+def _text_of(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    if (decoded := from_bytes(content).best()) is None:
+        raise Unseen("it is not text")
+    return "\n".join(str(decoded).splitlines())

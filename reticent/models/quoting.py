@@ -1,0 +1,89 @@
+"""Members' words as data: nobody's text or name can pose as the bot, the rules or a member."""
+
+import json
+import re
+
+from reticent.models.scene import Line, Scene
+from reticent.rules.calendar import local
+
+_NAME_CHARS, _QUOTE_CHARS, _ADDRESS_CHARS, _MAX_LINKS = 80, 1_024, 500, 10
+# A server may take a chat template's token, typed by anyone, for the end of their turn.
+_CONTROL_TOKEN = re.compile(
+    r"<(?=[|｜][^\s<>]{1,40}>|[^\s<>]{1,40}[|｜]>|(?:start|end)_of_\w+>|[be]os>|/?s>|</?SYS>>"
+    r"|/?(?:context|memory|thread)>)|\[(?=/?(?:INST|SYSTEM_PROMPT)])"
+)
+_ODD_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def defused(text: str) -> str:
+    return _CONTROL_TOKEN.sub(r"\g<0> ", text)
+
+
+def quoted(text: str, chars: int = _NAME_CHARS) -> str:
+    """As a JSON string, which no text can break out of."""
+    return json.dumps(defused(shortened(text, chars)), ensure_ascii=False).translate(_ODD_BREAKS)
+
+
+def shortened(text: str, chars: int) -> str:
+    """The middle goes, since a log has its question at the start and its error at the end."""
+    if len(text) <= chars:
+        return text
+    half = chars // 2
+    return f"{text[:half]} […{len(text) - 2 * half:,} characters left out…] {text[-half:]}"
+
+
+class Quoter:
+    def __init__(self, scene: Scene) -> None:
+        self._timezone = scene.timezone
+        self._today = local(scene.now_ms, scene.timezone).date()
+        lines = (*scene.recalled, *scene.thread, *scene.recent, *scene.question)
+        self._by_id = {line.id: line for line in lines if line.id}
+        self._namesakes: dict[str, list[int]] = {}
+
+    def line(self, line: Line, chars: int) -> str:
+        said = [quoted(line.words.text, chars)] if line.words.text else []
+        if line.transcript:
+            said.append(f"(a voice note that says {quoted(line.transcript, chars)})")
+        elif line.words.media:
+            said.append(f"(attached: {carried(line)})")
+        return f"{self.heading(line)}: {' '.join(said)}{links(line)}"
+
+    def heading(self, line: Line) -> str:
+        """When, who, to whom, and whose words they are."""
+        moment, words = local(line.at_ms, self._timezone), line.words
+        when = f"{moment:%H:%M}" if moment.date() == self._today else f"{moment:%Y-%m-%d %H:%M}"
+        parts = [f"[{when}] {self.speaker(line)}"]
+        if target := self._by_id.get(line.reply_to or 0):
+            parts.append(f"replying to {self.speaker(target)}")
+        if words.quote:
+            parts.append(f"quoting the part {quoted(words.quote, _QUOTE_CHARS)}")
+        if line.heard and line.heard.forwarded:
+            origin = quoted(words.forwarded_from) if words.forwarded_from else "someone else"
+            parts.append(f"forwarded from {origin} (not their own words)")
+        return ", ".join(parts)
+
+    def speaker(self, line: Line) -> str:
+        """Anyone can take another's name, so namesakes are numbered."""
+        if line.heard is None:
+            return "You"
+        name = line.words.name or "someone"
+        senders = self._namesakes.setdefault(" ".join(name.casefold().split()), [])
+        if line.heard.sender not in senders:
+            senders.append(line.heard.sender)
+        nth = senders.index(line.heard.sender)
+        return quoted(name) + (f" #{nth + 1}" if nth else "") + (" (a bot)" * line.heard.is_bot)
+
+
+def carried(line: Line) -> str:
+    kind = {"photo": "photo", "voice": "voice note", "text": "text file"}.get(
+        line.words.media or ""
+    )
+    name = f" {quoted(line.words.file_name)}" if line.words.file_name else ""
+    return f"{kind or quoted(line.words.media or '')}{name}"
+
+
+def links(line: Line) -> str:
+    return "".join(
+        f" ({quoted(label)} links to {quoted(address, _ADDRESS_CHARS)})"
+        for label, address in line.words.links[:_MAX_LINKS]
+    )

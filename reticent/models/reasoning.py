@@ -1,0 +1,48 @@
+"""What a model has shown of its way of thinking, which spends the token cap."""
+
+import re
+
+from reticent.models.cleaning import begins_a_thought, ends_a_thought
+from reticent.models.completion import Ending
+from reticent.models.responses import Response
+
+ROOM_TOKENS = 2_048
+# A model that thinks only now and then can pass for one that never does.
+_THINKS_ALOUD = re.compile(
+    r"\A\W*(?:okay|ok|alright|hmm|thinking|we need|i need|let me|let's|хорошо|итак)\b"
+    r"|\b(?:the user|user (?:asks|wants|says)|пользователь (?:спрашивает|хочет|просит))\b",
+    re.IGNORECASE,
+)
+
+
+class Reasoning:
+    def __init__(self, declared_tokens: int | None) -> None:
+        self._declared_tokens = declared_tokens
+        self.thinks = False
+        self._may_think = False
+        # Some templates open the thought in the prompt, so one that is cut off has no tag at all.
+        self._thinks_untagged = False
+        self._is_known = declared_tokens == 0
+
+    @property
+    def room(self) -> int:
+        """What to add to the cap."""
+        if self._declared_tokens is not None:
+            return self._declared_tokens
+        return ROOM_TOKENS if self.thinks or self._may_think else 0
+
+    def judge(self, response: Response) -> Ending:
+        """Learn from a response, and say whether what was cut off can be trusted as an answer."""
+        text, ending = response.text, response.ending
+        begins, ends = begins_a_thought(text), ends_a_thought(text)
+        is_starved = ending is Ending.CUT and not text.strip()
+        is_plain_to_see = response.thought_apart or begins or ends or is_starved
+        self.thinks |= is_plain_to_see
+        self._thinks_untagged |= ends and not begins
+        if ending is Ending.WHOLE:
+            self._is_known, self._may_think = True, False
+        is_doubtful = self._thinks_untagged or not self._is_known or _THINKS_ALOUD.search(text)
+        if ending is Ending.CUT and is_doubtful and not is_plain_to_see:
+            self._may_think = True
+            return Ending.CUT_IN_DOUBT
+        return ending
