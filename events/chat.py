@@ -1,6 +1,7 @@
 """The events of a chat's stream, its senders' included."""
 
 from reticent.events.base import Event, MessageEvent
+from reticent.events.clock import ClockSetBack
 from reticent.events.control import ControlEvent
 from reticent.events.evidence import Evidence, Reason
 from reticent.events.facts import Context, Heard, Legacy
@@ -94,4 +95,5 @@ ChatEvent = (
     | ChatNamed
     | MovedOut
     | MovedIn
+    | ClockSetBack
 )
