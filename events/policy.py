@@ -39,8 +39,8 @@ class Gate(Section, frozen=True):
 
 class Intent(Section, frozen=True):
     enabled: bool = True
-    window: Seconds = 120
-    threshold: Annotated[float, Meta(ge=0, le=1)] = 0.6
+    window: Seconds = 3600
+    threshold: Annotated[float, Meta(ge=0, le=1)] = 0.5
 
 
 class Patient(Section, frozen=True):
