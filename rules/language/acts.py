@@ -48,6 +48,8 @@ def _is_technical(traits: int, around: int) -> bool:
 
 def faults(clauses: list[Clause], traits: int, prose: Prose) -> list[Clause]:
     """The clauses that report a fault. In a long text each must name its own subject."""
+    if not traits & MAY_GO_WRONG:
+        return []
     technical = _is_technical(traits, traits)
     throughout = prose.shows_code or (technical and length_of(clauses) <= _ONE_THOUGHT)
     return [

@@ -20,7 +20,7 @@ def asks_in_words(clause: Clause) -> bool:
     if not clause.body:
         return False
     head, rest = clause.body[0], clause.body[1:]
-    if is_order(clause):
+    if head.traits & t.IMPERATIVE_IF_FIRST and is_order(clause):
         return True
     if head.traits & t.WH and rest and rest[0].traits & (t.INFINITIVE | t.AUX):
         return clause.opens_sentence or head.text.isascii() or clause.end == t.QUERY
@@ -73,9 +73,9 @@ def is_elliptical(clause: Clause) -> bool:
     return has_a_noun and bool(words[1].traits & t.PREPOSITION)
 
 
-def wants_depth(clauses: list[Clause]) -> bool:
+def wants_depth(clauses: list[Clause], traits: int) -> bool:
     """Depth must be asked for, not just mentioned in passing."""
-    return any(
+    return traits & (t.DEPTH | t.BREVITY) == t.DEPTH and any(
         clause.traits & t.DEPTH
         and (len(clause.words) <= 3 or clause.end == t.QUERY or asks_in_words(clause))
         for clause in clauses

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from reticent.events.control import HOSTS_OWN
+from reticent.events.control import HOSTS_OWN, Control
 from reticent.events.inputs import Message
 from reticent.events.policy import Bot, ExtraWords, Noise
 from reticent.events.reading import Reading
@@ -12,7 +12,7 @@ from reticent.rules.language import acts, stops
 from reticent.rules.language import traits as t
 from reticent.rules.language.asking import wants_depth
 from reticent.rules.language.clauses import clauses_of, greets
-from reticent.rules.language.commands import SUMMARY, control_of, parse_command
+from reticent.rules.language.commands import SUMMARY, Command, control_of, parse_command
 from reticent.rules.language.lexicon import Lexicon, Word, traits_of
 from reticent.rules.language.names import Names, callouts
 from reticent.rules.language.outcomes import is_solved
@@ -24,7 +24,7 @@ VERSION = 2  # Raise it with any change to the rules, the word lists or the inte
 _NAMELESS = "@_"
 _REACTS = t.ACKNOWLEDGES | t.CONTRAST | t.NEGATION | t.GLUE
 _MERE_CALL = t.OPENER | t.BREAK
-_NAMES_JUDGED = 8
+_NOBODY: frozenset[str] = frozenset()
 
 lexicon_for = lru_cache(16)(Lexicon)
 
@@ -42,70 +42,57 @@ class Classifier:
     def read(self, message: Message) -> tuple[Reading, Sequence[str]]:
         """The reading, and the words that could be another member's name."""
         own_words, text = not message.forwarded, message.text
-        command = parse_command(text, message.spans) if own_words else None
-        if command is not None:
+        call, control, elsewhere = Addressed.NONE, None, not own_words
+        if own_words and (command := parse_command(text, message.spans)):
             text = command.rest.rjust(len(text))  # Keeps the spans in place.
-        prose = prose_of(text, message.spans, self._bot_id, self._handle)
-        call, control, elsewhere = Addressed.NONE, None, prose.mentions_someone or not own_words
-        if command is not None:
             if command.bot not in (None, self._username):
                 elsewhere, own_words = True, False
-            elif command.name in self._commands or command.name == SUMMARY:
-                call = Addressed.COMMAND
-            elif not (control := control_of(command)) or control.verb in HOSTS_OWN:
-                call = Addressed.MENTION if command.bot else call
-                elsewhere |= not command.bot
-
+            else:
+                call, control, elsewhere = self._meaning_of(command)
+        prose = prose_of(text, message.spans, self._bot_id, self._handle)
         words = self._lexicon.split(prose.text)
-        handles = {word.text for word in words if word.traits & t.HANDLE}
-        elsewhere |= bool(handles - {self._handle})
+        handles = {w.text for w in words if w.traits & t.HANDLE} if "@" in prose.text else _NOBODY
+        elsewhere = elsewhere or prose.mentions_someone or bool(handles - {self._handle})
         if own_words and self._handle in handles and call is Addressed.NONE:
             call = Addressed.MENTION
+
         names = self._names.find(words) if own_words else []
-        unjoined = self._without_address(words, names)
+        unjoined = self._without_address(words, names) if names or handles else words
         said = self._lexicon.join_phrases(unjoined)
-        traits, clauses = traits_of(said), clauses_of(said)
+        clauses = clauses_of(said)
+        traits = traits_of(said)
         kind = acts.kind_of(clauses, traits, prose)
-        hushes = own_words and bool(traits & (t.HUSH | t.CEASE)) and stops.is_hush(clauses)
-        if call is Addressed.NONE and any(
-            self._names.is_spoken_to(words, name, kind in REQUESTS or hushes)
-            for name in names[:_NAMES_JUDGED] + names[_NAMES_JUDGED:][-1:]
+        hushes = own_words and stops.is_hush(clauses, traits)
+        if (
+            names
+            and call is Addressed.NONE
+            and self._names.call(words, names, kind in REQUESTS or hushes)
         ):
             call = Addressed.TRIGGER
-
         called = call is not Addressed.NONE
-        stop = (hushes and (called or stops.calls_it_bot(clauses))) or (
-            own_words
-            and bool(traits & (t.CEASE | t.STOP | t.STOP_CUE))
-            and stops.is_stop(unjoined, clauses, self._lexicon.stop_phrases)
+        stop = hushes and (called or stops.calls_it_bot(clauses))
+        stop = stop or (
+            own_words and stops.is_stop(unjoined, traits, clauses, self._lexicon.stop_phrases)
         )
-        acknowledges = not (prose.shows_code or prose.shows_error) and is_acknowledgement(
-            clauses, traits
-        )
+
+        shows = prose.shows_code or prose.shows_error
+        acknowledges = not shows and is_acknowledgement(clauses, traits)
         may_be_slight = kind is Kind.REMARK and not traits & (t.QUERY | t.DISMISSAL)
         if acknowledges or (may_be_slight and self._is_slight(message, prose, words, said)):
             kind = Kind.NOISE
-        wordless = not clauses and kind is Kind.NOISE
-        is_request = kind in REQUESTS
-        in_depth = traits & t.DEPTH and not traits & t.BREVITY and wants_depth(clauses)
-        greeting = bool(traits & t.GREETING) and greets(clauses)
-        is_open = (
-            is_request
-            and not called
-            and bool(clauses)
-            and is_open_to_all(clauses, traits, acts.faults(clauses, traits, prose), greeting)
-        )
+        is_noise, is_request = kind is Kind.NOISE, kind in REQUESTS
+        greeting = greets(clauses, traits)
         reading = Reading(
             VERSION,
             kind,
             chars=len(message.text),
             call=call,
-            detailed=is_request and bool(in_depth or prose.shows_error),
-            bare=called and kind is Kind.NOISE and all(w.traits & _MERE_CALL for w in said),
-            courtesy=wordless or (acknowledges and bool(traits & t.COURTESY)),
+            detailed=is_request and (prose.shows_error or wants_depth(clauses, traits)),
+            bare=called and is_noise and all(word.traits & _MERE_CALL for word in said),
+            courtesy=(is_noise and not clauses) or (acknowledges and bool(traits & t.COURTESY)),
             elsewhere=elsewhere,
             about=bool(names) and not called,
-            open=is_open,
+            open=is_request and not called and is_open_to_all(clauses, traits, prose),
             you=bool(traits & t.SECOND_PERSON),
             room=speaks_to_all(clauses, traits),
             reacts=not greeting and bool(clauses and clauses[0].words[0].traits & _REACTS),
@@ -113,10 +100,19 @@ class Classifier:
             control=control,
             solved=own_words and not is_request and is_solved(clauses, traits),
             greets=greeting,
-            lowercase=message.text[:1].islower() and prose.text[:1] == message.text[:1],
             hush=hushes and not (stop or elsewhere),
+            lowercase=message.text[:1].islower() and prose.text[:1] == message.text[:1],
         )
-        return reading, callouts(said) if own_words and (control or not called) else ()
+        return reading, callouts(clauses) if own_words and (control or not called) else ()
+
+    def _meaning_of(self, command: Command) -> tuple[Addressed, Control | None, bool]:
+        """How it addresses us, what it orders, and whether it may be another bot's."""
+        if command.name in self._commands or command.name == SUMMARY:
+            return Addressed.COMMAND, None, False
+        control = control_of(command)
+        if control and control.verb not in HOSTS_OWN:
+            return Addressed.NONE, control, False
+        return Addressed.MENTION if command.bot else Addressed.NONE, control, not command.bot
 
     def _without_address(self, words: list[Word], names: list[slice]) -> list[Word]:
         dropped = {n for name in names for n in range(name.start, name.stop)}

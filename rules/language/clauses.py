@@ -22,24 +22,31 @@ class Clause(Struct, gc=False):
 
 def clauses_of(words: list[Word]) -> list[Clause]:
     clauses: list[Clause] = []
-    clause = Clause([], [], 0, True, 0)
-    for word in words:
-        traits = word.traits
-        if not traits & t.BREAK:
-            clause.words.append(word)
-            clause.traits |= traits
-            if clause.body or not traits & _SKIPPED_AT_START or traits & _NEVER_SKIPPED:
-                clause.body.append(word)
-        elif clause.words:
-            clause.end = traits
-            clauses.append(clause)
+    start, traits, opens_sentence = 0, 0, True
+    for n, word in enumerate(words):
+        if not word.traits & t.BREAK:
+            traits |= word.traits
+            continue
+        if n > start:
+            clauses.append(clause := _clause(words[start:n], traits, opens_sentence, word.traits))
             # «спасибо, а как…» starts afresh, while «думаю, что…» goes on.
-            afresh = traits != t.PAUSE or word.text in ":)：）"
-            afresh = afresh or (clause.opens_sentence and _is_preamble(clause))
-            clause = Clause([], [], 0, afresh, 0)
-        elif clauses and traits & t.QUERY:
+            is_final = word.traits != t.PAUSE or word.text in ":)：）"
+            opens_sentence = is_final or (opens_sentence and _is_preamble(clause))
+        elif clauses and word.traits == t.QUERY:
             clauses[-1].end = t.QUERY
-    return [*clauses, clause] if clause.words else clauses
+        start, traits = n + 1, 0
+    if start < len(words):
+        clauses.append(_clause(words[start:], traits, opens_sentence, 0))
+    return clauses
+
+
+def _clause(words: list[Word], traits: int, opens_sentence: bool, end: int) -> Clause:
+    skipped = 0
+    for word in words:
+        if not word.traits & _SKIPPED_AT_START or word.traits & _NEVER_SKIPPED:
+            break
+        skipped += 1
+    return Clause(words, words[skipped:], traits, opens_sentence, end)
 
 
 def _is_preamble(clause: Clause) -> bool:
@@ -63,9 +70,9 @@ def denies(clause: Clause, traits: int) -> bool:
     return bool(clause.traits & traits) and any(word.traits & traits for word in denied(clause))
 
 
-def greets(clauses: list[Clause]) -> bool:
+def greets(clauses: list[Clause], traits: int) -> bool:
     """Opens with a greeting, perhaps after whom it is for: «коллеги, всем привет»."""
-    for clause in clauses[:3]:
+    for clause in clauses[:3] if traits & t.GREETING else ():
         for word in clause.words:
             if word.traits & t.GREETING:
                 return True

@@ -1,15 +1,19 @@
 """Finds the bot's name, and tells talk to the bot from talk about it."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from operator import attrgetter
 
 from reticent.rules.language import traits as t
+from reticent.rules.language.clauses import Clause
 from reticent.rules.language.lexicon import Lexicon, Word, traits_of
 from reticent.rules.language.morphology import name_forms
 
 _LEAD_IN = t.OPENER | t.ACKNOWLEDGES | t.BREAK | t.HANDLE
 _SPEAKS_TO = t.YOU | t.ONE_LISTENER | t.IMPERATIVE | t.WH | t.PLEA
+_TEXT = attrgetter("text")
+_NOT_A_NAME = ~(t.SHAPE | t.TECHNICAL)
 _EDGE_WORDS = 24
+_NAMES_JUDGED = 8
 
 
 class Names:
@@ -26,6 +30,8 @@ class Names:
 
     def find(self, words: list[Word]) -> list[slice]:
         found: list[slice] = []
+        if self._first_words.isdisjoint(map(_TEXT, words)):
+            return found
         for start in [n for n, word in enumerate(words) if word.text in self._first_words]:
             if found and start < found[-1].stop:
                 continue
@@ -38,7 +44,12 @@ class Names:
                     break
         return found
 
-    def is_spoken_to(self, words: list[Word], name: slice, in_request: bool) -> bool:
+    def call(self, words: list[Word], names: list[slice], in_request: bool) -> bool:
+        """Whether any of the names that were found is said to the bot."""
+        judged = names[:_NAMES_JUDGED] + names[_NAMES_JUDGED:][-1:]
+        return any(self._is_spoken_to(words, name, in_request) for name in judged)
+
+    def _is_spoken_to(self, words: list[Word], name: slice, in_request: bool) -> bool:
         before = words[max(0, name.start - _EDGE_WORDS) : name.start]
         after = words[name.stop : name.stop + _EDGE_WORDS]
         if before and before[-1].traits & t.UNSPACED:
@@ -77,13 +88,17 @@ def _is_subject(after: list[Word]) -> bool:
     return False
 
 
-def callouts(words: list[Word]) -> list[str]:
+def callouts(clauses: list[Clause]) -> list[str]:
     """The words placed as a member's name would be: first, last, capitalised or before a pause."""
-    spoken = [word for word in words if not word.traits & t.BREAK]
-    placed = spoken[:1] + spoken[-1:] + [word for word in spoken if word.traits & t.CAPITAL]
-    placed += [word for word, then in zip(words, words[1:], strict=False) if then.traits & t.PAUSE]
-    found = [word.text for word in placed if not word.traits & ~(t.SHAPE | t.TECHNICAL)]
-    if words and words[0].traits & t.UNSPACED:
-        opening = takewhile(lambda word: word.traits & t.UNSPACED, words[:_EDGE_WORDS])
+    if not clauses:
+        return []
+    opening = clauses[0].words
+    placed = [opening[0], clauses[-1].words[-1]]
+    for clause in clauses:
+        if clause.traits & t.CAPITAL:
+            placed += [word for word in clause.words if word.traits & t.CAPITAL]
+    placed += [clause.words[-1] for clause in clauses if clause.end == t.PAUSE]
+    found = [word.text for word in placed if not word.traits & _NOT_A_NAME]
+    if opening[0].traits & t.UNSPACED and len(opening) <= _EDGE_WORDS:
         found.append("".join(word.text for word in opening).replace(" ", ""))
     return found

@@ -19,13 +19,17 @@ _SHOWN = re.compile(
     .replace(r"\S", "[^\\s\u3000-\u303f\uff00-\uffef]"),
     re.DOTALL | re.IGNORECASE,
 )
-_MAY_SHOW = re.compile(r"[`/]|\w[@.]\w")
+# These two run on every message. A branch that starts with a literal lets the search skip ahead.
+_MAY_SHOW = re.compile(r"`|/|@(?<=\w@)\w|\.(?<=\w\.)\w")
+_ERROR = re.compile(
+    r"Traceback|Error\b(?<=\wError)|Exception\b(?<=\wException)|ERROR\b(?<!\wERROR)"
+    r"|:(?i:(?<=error:|fatal:|panic:))|\[emerg]"
+)
 _CODE_LINE = re.compile(
     r"^[ \t]*+(?:(?:def|class) \w++[(:]|import [\w.]++;?$|from [\w.]++ import |SELECT .* FROM "
     r"|at [\w.$]++\(|File \"|Traceback \(|[\w.]++ = \S).*+|^.*+(?<=[{};])$",
     re.MULTILINE,
 )
-_ERROR = re.compile(r"Traceback|\w(?:Error|Exception)\b|\bERROR\b|(?i:error|fatal|panic):|\[emerg]")
 
 
 class Prose(Struct, gc=False):

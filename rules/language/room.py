@@ -3,9 +3,11 @@
 from itertools import pairwise
 
 from reticent.rules.language import traits as t
+from reticent.rules.language.acts import faults
 from reticent.rules.language.asking import asks_in_words, is_order
-from reticent.rules.language.clauses import Clause, length_of
+from reticent.rules.language.clauses import Clause, greets, length_of
 from reticent.rules.language.lexicon import Word, traits_of
+from reticent.rules.language.prose import Prose
 
 Sentence = list[Clause]
 
@@ -19,16 +21,17 @@ _ALSO_OPENS = frozenset({"а", "и", "ну", "так", "вот", "ок", "so", "
 _OWN_STORY = 14  # With this many words, a message stands without what came before it.
 
 
-def is_open_to_all(clauses: list[Clause], traits: int, faults: list[Clause], greets: bool) -> bool:
+def is_open_to_all(clauses: list[Clause], traits: int, prose: Prose) -> bool:
     """Advice, rhetoric and what only carries on a talk with one member are not."""
     if traits & t.ASKS or (traits & t.SEEKS and any(map(_appeals, clauses))):
         return True
     questions = [sentence for sentence in _sentences(clauses) if _is_question(sentence)]
-    if greets or (traits & t.ROOM and _calls_the_room(clauses, questions)):
-        return bool(questions or faults or traits & t.PLEA)
+    reported = faults(clauses, traits, prose)
+    if greets(clauses, traits) or (traits & t.ROOM and _calls_the_room(clauses, questions)):
+        return bool(questions or reported or traits & t.PLEA)
     if traits & (t.ONE_LISTENER | t.IMPERATIVE):
         return False
-    if any(_is_own_fault(fault, clauses, traits) for fault in faults):
+    if any(_is_own_fault(fault, clauses, traits) for fault in reported):
         return True
     questions = [sentence for sentence in questions if _wants_an_answer(sentence)]
     return bool(questions) and _stands_alone(clauses, traits, questions)

@@ -20,8 +20,12 @@ _WORDS_AFTER = 2
 _LONGEST_STOP = 20
 
 
-def is_stop(words: list[Word], clauses: list[Clause], phrases: Sequence[tuple[str, ...]]) -> bool:
+def is_stop(
+    words: list[Word], traits: int, clauses: list[Clause], phrases: Sequence[tuple[str, ...]]
+) -> bool:
     """`words` are as written, with no phrases joined; `phrases` are the known stop phrases."""
+    if not traits & (t.CEASE | t.STOP | t.STOP_CUE):
+        return False
     if any(word.traits & t.STOP for clause in clauses for word in clause.words[:4]):
         return True
     return any(
@@ -85,12 +89,14 @@ def _ends_a_quarrel(sentence: list[Word]) -> bool:
     )
 
 
-def is_hush(clauses: list[Clause]) -> bool:
+def is_hush(clauses: list[Clause], traits: int) -> bool:
     """An order to be quiet, with no object, and with no real request beside it."""
+    if not traits & (t.HUSH | t.CEASE):
+        return False
     rest = [clause for clause in clauses if not _hushes(clause)]
     if len(rest) == len(clauses):
         return False
-    if not any(clause.traits & t.HUSH for clause in clauses):
+    if not traits & t.HUSH:
         # «стоп, не так» and "stop, I meant the other one" only interrupt.
         return all(_pads(word) for clause in rest for word in clause.words)
     return not any(

@@ -8,6 +8,7 @@ from reticent.rules.language.clauses import Clause, denied, length_of
 from reticent.rules.language.outcomes import is_fault, is_good_news, is_setback, settles
 
 _SPOILS_THANKS = t.CONTRAST | t.IMPERATIVE | t.WISH | t.INSULT
+_MAY_CLOSE = t.TRIES | t.SETTLED | t.ACHIEVED
 _SUBJECT_MATTER = t.TECHNICAL | t.FOREIGN
 _RESERVATIONS = frozenset({"только", "правда", "only"})
 _LONGEST_ASIDE = 9
@@ -19,13 +20,12 @@ def is_acknowledgement(clauses: list[Clause], traits: int) -> bool:
     if traits & (t.QUERY | t.ASKS) or not traits & (t.ACKNOWLEDGES | t.SETTLED):
         return False
     thanks = bool(traits & t.THANKS)
-    if length_of(clauses) > _LONGEST_CLOSING and not thanks:
-        return False
-    rest = [
-        clause
-        for clause in clauses
-        if clause.traits & _SPOILS_THANKS or not _only_acknowledges(clause, thanks)
-    ]
+    rest = []
+    for clause in clauses:
+        if clause.traits & _SPOILS_THANKS or not _only_acknowledges(clause, thanks):
+            if not (traits & t.GRATITUDE or clause.traits & _MAY_CLOSE):
+                return False
+            rest.append(clause)
     if not rest:
         return True
     if traits & t.IN_ADVANCE or length_of(clauses) > _LONGEST_CLOSING:
