@@ -7,6 +7,7 @@ from reticent.rules.language.clauses import Clause, length_of
 from reticent.rules.language.outcomes import MAY_GO_WRONG, is_fault, is_setback, since_settled
 from reticent.rules.language.prose import Prose
 
+_REACTS = t.ACKNOWLEDGES | t.CONTRAST | t.NEGATION | t.GLUE
 _LONGEST_TEASE = 14
 _ONE_THOUGHT = 14  # In a message this short, every clause is about the same thing.
 
@@ -58,6 +59,13 @@ def faults(clauses: list[Clause], traits: int, prose: Prose) -> list[Clause]:
         if clause.traits & MAY_GO_WRONG
         and is_fault(clause, throughout or _is_technical(clause.traits, traits))
     ]
+
+
+def reacts(clauses: list[Clause]) -> bool:
+    """Opens in answer to something: "ok", "but", «пробовал, не помогло»."""
+    return bool(clauses and clauses[0].words[0].traits & _REACTS) or any(
+        map(is_setback, clauses[:2])
+    )
 
 
 def _is_taunt(clause: Clause) -> bool:

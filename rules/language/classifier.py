@@ -22,7 +22,6 @@ from reticent.rules.language.thanks import is_acknowledgement
 
 VERSION = 2  # Raise it with any change to the rules, the word lists or the intent weights.
 _NAMELESS = "@_"
-_REACTS = t.ACKNOWLEDGES | t.CONTRAST | t.NEGATION | t.GLUE
 _MERE_CALL = t.OPENER | t.BREAK
 _NOBODY: frozenset[str] = frozenset()
 
@@ -95,7 +94,7 @@ class Classifier:
             open=is_request and not called and is_open_to_all(clauses, traits, prose),
             you=bool(traits & t.SECOND_PERSON),
             room=speaks_to_all(clauses, traits),
-            reacts=not greeting and bool(clauses and clauses[0].words[0].traits & _REACTS),
+            reacts=not greeting and acts.reacts(clauses),
             stop=stop,
             control=control,
             solved=own_words and not is_request and is_solved(clauses, traits),

@@ -27,6 +27,7 @@ def test_a_link_is_no_offhand_opening(text, lowercase):
     assert read(text).lowercase is lowercase
 
 
-def test_a_greeting_is_no_reaction():
+def test_a_setback_is_a_reaction_and_a_greeting_is_none():
+    assert read("Перезапускал, не помогло").reacts
     assert read("ну и ладно тогда").reacts
     assert not read("Всем привет").reacts
