@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from reticent.events.chat import Decided, Withdrawn
-from reticent.events.evidence import Evidence, MergeEvidence, Reason, TakenUpEvidence
+from reticent.events.evidence import Evidence, MergeEvidence, Reason, TakenUpEvidence, TokenEvidence
 from reticent.events.holding import WaitEnded
 from reticent.events.policy import Policy
 from reticent.events.terms import Addressed
@@ -77,10 +77,12 @@ def _how_taken_up(case: Case, decided: Decided, held: Held) -> str | None:
     return None if opens_a_subject or decided.addressed is Addressed.INTENT else "turn"
 
 
-def case_at_the_end(policy: Policy, state: ChatState, chat: int, held: Held, at_ms: int) -> Case:
+def case_at_the_end(
+    policy: Policy, state: ChatState, chat: int, held: Held, at_ms: int, all_tokens: int = 0
+) -> Case:
     question, settings = held.question, policy.for_chat(chat, state.moved_from)
     heard = replace(question.heard, date_ms=held.until_ms)  # Its age counts from then.
-    reading, context = question.reading, question.context
+    reading, context = question.reading, replace(question.context, all_tokens=all_tokens)
     return Case(
         policy, settings, state, chat, question.id, at_ms, heard, reading, context, has_waited=True
     )
@@ -99,7 +101,8 @@ def decide_again(policy: Policy, state: ChatState, chat: int, event: WaitEnded) 
         return event.reason
     if event.at_ms < held.until_ms:
         return Reason.WAITING_FOR_PEOPLE
-    case = case_at_the_end(policy, state, chat, held, event.at_ms)
+    total = sum(f.used for f in event.evidence if isinstance(f, TokenEvidence) and f.all_chats)
+    case = case_at_the_end(policy, state, chat, held, event.at_ms, total)
     screened = gate.screen(case, event.policy)
     if screened.reason is not None:
         return screened.reason

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from reticent.actors.messages import Inherit, Withdraw
 from reticent.events.base import chat_stream
-from reticent.models.fallback import ModelError
+from reticent.models.completion import ModelError
 from tests.support.bot import GROUP, START, Bot
 from tests.support.cli import conversation
 

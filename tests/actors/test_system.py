@@ -11,6 +11,7 @@ from tests.support.bot import ASK, GROUP
 
 async def test_idle_actors_retire_and_come_back_with_their_windows(bot):
     await bot.restart("[reply_chain]\nhigh = 1\nwindow = 5000")
+    await bot.say()
     threads = threading.active_count()
     await bot.burst([bot.message(ASK, chat=-n) for n in range(1, 30)])
     assert threading.active_count() == threads

@@ -5,7 +5,7 @@ import pytest
 from reticent.actors.messages import Withdraw
 from reticent.actors.ports import SendError
 from reticent.events.base import chat_stream
-from reticent.models.fallback import ModelError
+from reticent.models.completion import ModelError
 from reticent.models.prompt import DECLINE
 from tests.support.bot import ASK, GROUP, HANG, NO_DELAY
 
