@@ -11,7 +11,7 @@ from aiohttp import web
 
 from reticent.audit.story import story_of
 from reticent.store.reader import open_reader
-from tests.support.cli import COMMAND
+from tests.support import forks
 from tests.support.telegram import TOKEN, FakeTelegram
 
 OWNER, ANNA, BORIS = 900, 11, 12
@@ -110,8 +110,10 @@ class Live:
             encoding="utf-8",
         )
 
-    async def start(self, *flags, command="run", until="logged in"):
-        self.process = await self._spawn(command, "--db", self.db, *flags)
+    async def start(self, *flags, command="run", until="logged in", fork=True):
+        """With no `fork` it is a fresh interpreter, which takes seconds."""
+        arguments = (command, "--db", self.db, *flags)
+        self.process = await forks.spawn(arguments, self.env, self.folder, fork=fork)
         heard = len(self.log)
         self._readers = [
             asyncio.create_task(self._collect(*pipe))
@@ -132,8 +134,8 @@ class Live:
 
     async def cli(self, *arguments, typed=None):
         """The exit status, and all that was printed."""
-        process = await self._spawn(*arguments)
-        out, err = await process.communicate(typed and typed.encode())
+        process = await forks.spawn(arguments, self.env, self.folder, typed or "")
+        out, err = await process.communicate()
         return process.returncode, (out + err).decode()
 
     async def request(self, path, body=None, token="RETICENT_ADMIN_TOKEN", **options):
@@ -169,18 +171,6 @@ class Live:
 
         async with open_reader(self.db) as reader:
             return (await eventually(ended)).outcome.reason or "reply"
-
-    async def _spawn(self, *arguments):
-        pipe = asyncio.subprocess.PIPE
-        return await asyncio.create_subprocess_exec(
-            *COMMAND,
-            *map(str, arguments),
-            cwd=self.folder,
-            env=self.env,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-        )
 
     async def _collect(self, name, stream):
         async for line in stream:

@@ -1,0 +1,64 @@
+"""Loads the product once, then forks a real process for each command line that it is sent."""
+
+import gc
+import importlib
+import json
+import os
+import pkgutil
+import signal
+import socket
+import sys
+
+import openai.resources.audio  # noqa: F401  The client loads these at their first use.
+import openai.resources.chat  # noqa: F401
+
+import reticent
+from reticent.cli import main
+from reticent.rules.language.morphology import analyse
+
+
+def load_everything():
+    for package in pkgutil.iter_modules(reticent.__path__, "reticent."):
+        if package.ispkg and package.name != "reticent.integrations":
+            path = importlib.import_module(package.name).__path__
+            for module in pkgutil.walk_packages(path, f"{package.name}."):
+                importlib.import_module(module.name)
+    analyse("слово")  # Loads the dictionaries.
+    gc.freeze()
+
+
+def next_command(requests):
+    """Returns only in the process that is to run it. Its parent reports its pid and its status."""
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    while True:
+        _, fds, _, _ = socket.recv_fds(requests, 1, 4)
+        if not fds:
+            os._exit(0)
+        if os.fork() == 0:
+            break
+        for fd in fds:
+            os.close(fd)
+    requests.close()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    with socket.socket(fileno=fds.pop()) as control, control.makefile() as lines:
+        command, pid = json.loads(lines.readline()), os.fork()
+        for standard, fd in enumerate(fds):
+            if pid == 0:
+                os.dup2(fd, standard)
+            os.close(fd)
+        if pid == 0:
+            return command
+        try:
+            control.sendall(b"%d\n" % pid)
+            control.sendall(b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+        finally:
+            os._exit(0)
+
+
+if __name__ == "__main__":
+    load_everything()
+    sys.argv[1:], folder, environment = next_command(socket.socket(fileno=int(sys.argv[1])))
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    main()
