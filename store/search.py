@@ -4,13 +4,15 @@ import json
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 
-from reticent.events.evidence import ENDINGS
 from reticent.store.reader import PAGE, Reader, Stored
 
-_ENDED_SO = """NOT instr(payload, '"reason":') AND EXISTS (
-    SELECT 1 FROM events AS later INDEXED BY events_by_subject
-    WHERE later.stream = events.stream AND later.subject = events.subject
-        AND instr(later.payload, ?)
+# A decision with no reason, or one that waits, ends in a later event.
+_MAY_END_SO = """(
+    instr(payload, ?) OR NOT instr(payload, '"reason":') OR instr(payload, '"waiting_for_people"')
+)"""
+_MAY_BE_DIRECT = """(
+    instr(payload, '"call":') OR instr(payload, '"replies":"bot"') OR instr(payload, '"private":')
+    OR stream GLOB 'chat:[1-9]*'
 )"""
 
 
@@ -25,11 +27,16 @@ class Query:
     sender: int | None = None
     name: str | None = None
     text: str | None = None
-    reason: str | None = None  # "reply" matches the decisions that reserved one.
+    # These two only narrow the search. A decision's whole story has the last word.
+    may_end_as: str | None = None
+    may_be_direct: bool = False
 
     def spans(self, at_ms: int) -> bool:
-        is_early = self.since_ms is not None and at_ms < self.since_ms
-        return not is_early and (self.until_ms is None or at_ms <= self.until_ms)
+        return self.covers(at_ms, at_ms)
+
+    def covers(self, first_ms: int, last_ms: int) -> bool:
+        is_early = self.since_ms is not None and first_ms < self.since_ms
+        return not is_early and (self.until_ms is None or last_ms <= self.until_ms)
 
 
 async def newest(
@@ -66,14 +73,26 @@ async def following(
 
 
 async def between_versions(
-    reader: Reader, query: Query, first: int, last: int
-) -> AsyncIterator[list[Stored]]:
-    """The matches in a stretch of the query's stream, oldest first, in pages."""
+    reader: Reader, query: Query, first: int, last: int, limit: int, backward: bool = False
+) -> list[Stored]:
+    """The first matches in a stretch of the query's stream, or the last ones, last first."""
     where, parameters = _conditions(query, time_column="+events.at_ms")
-    where += f" AND version BETWEEN ? AND ? ORDER BY version LIMIT {PAGE}"
-    while page := await reader.select(where, *parameters, first, last):
-        yield page
-        first = page[-1].version + 1
+    where += f" AND version BETWEEN ? AND ? ORDER BY version {'DESC' if backward else ''} LIMIT ?"
+    return await reader.select(where, *parameters, first, last, limit)
+
+
+async def marks(reader: Reader, query: Query) -> list[Stored]:
+    """Every mark of the messages that have one which matches, oldest first."""
+    if not await reader.rows("SELECT 1 FROM sqlite_master WHERE name = 'events_marked'"):
+        return []  # A store of a format that had no marks.
+    where, parameters = _conditions(query)
+    rows = await reader.rows(
+        f"""WITH marks AS (SELECT * FROM events INDEXED BY events_marked WHERE type = 'marked')
+        SELECT position FROM marks
+        WHERE (stream, subject) IN (SELECT stream, subject FROM marks AS events WHERE {where})""",
+        *parameters,
+    )
+    return await at_positions(reader, [position for (position,) in rows])
 
 
 async def at_positions(reader: Reader, positions: Sequence[int]) -> list[Stored]:
@@ -95,6 +114,29 @@ async def of_type(reader: Reader, stream: str, type_: str, after: int) -> AsyncI
         for stored in page:
             yield stored
         after = page[-1].version
+
+
+async def nearest_of_type(
+    reader: Reader,
+    streams: Sequence[str],
+    type_: str,
+    limit: int,
+    before: int | None = None,
+    after: int | None = None,
+) -> list[Stored]:
+    """The streams' events of one type after a position, or else before it. The nearest first."""
+    side, order = ("<", "DESC") if after is None else (">", "")
+    start = after if after is not None else 2**62 if before is None else before
+    where = f"stream = ? AND type = ? AND +position {side} ? ORDER BY version {order} LIMIT ?"
+    found = [s for name in streams for s in await reader.select(where, name, type_, start, limit)]
+    return sorted(found, key=lambda stored: abs(stored.position - start))[:limit]
+
+
+async def last_active(reader: Reader, streams: Sequence[str]) -> dict[str, int]:
+    """The time of each stream's newest event."""
+    newest = "SELECT at_ms FROM events WHERE stream = value ORDER BY version DESC LIMIT 1"
+    sql = f"SELECT value, ({newest}) FROM json_each(?)"
+    return dict(await reader.rows(sql, json.dumps(streams)))
 
 
 async def title_of(reader: Reader, stream: str) -> Stored | None:
@@ -134,11 +176,10 @@ def _conditions(
         (f"{time_column} <= ?", query.until_ms),
         ("instr(payload, ?)", None if query.sender is None else f'"sender":{query.sender},'),
     ]
-    if query.reason == "reply":
-        tests.append(("NOT instr(payload, ?)", '"reason":'))
-    elif query.reason:
-        test = _ENDED_SO if query.reason in ENDINGS else "instr(payload, ?)"
-        tests.append((test, f'"reason":"{query.reason}"'))
+    if query.may_end_as:
+        tests.append((_MAY_END_SO, f'"reason":"{query.may_end_as}"'))
+    if query.may_be_direct:
+        tests.append((f"{_MAY_BE_DIRECT} = ?", True))
     for fields, wanted in ((("text", "title"), query.text), (("name", "username"), query.name)):
         if wanted:
             both = " || ' ' || ".join(f"ifnull(json_extract(body, '$.{f}'), '')" for f in fields)

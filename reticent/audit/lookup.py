@@ -1,6 +1,8 @@
 """The ways in which a person can point at a message."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from reticent.audit.story import Story, stories_of
@@ -8,7 +10,7 @@ from reticent.events.base import CHAT, chat_stream, stream_key
 from reticent.events.errors import InputError
 from reticent.events.inputs import CHANNEL_BASE
 from reticent.store.reader import Reader
-from reticent.store.search import Query, newest, title_of, titles
+from reticent.store.search import Query, about_all, newest, title_of, titles
 
 _LINK_PATH = re.compile(r"/(?:c/(\d{1,15})|(?:s/)?(\w+))(?:/\d+)?/(\d{1,15})/?")
 _HOSTS = ("t.me", "www.t.me", "telegram.me", "telegram.dog")
@@ -45,6 +47,20 @@ async def search(
 ) -> list[Story]:
     """Newest first."""
     return await stories_of(reader, await newest(reader, query, limit, before))
+
+
+async def last_stories(
+    reader: Reader, messages: Iterable[tuple[int, int]]
+) -> dict[tuple[int, int], Story]:
+    """The last decision about each of many messages, by chat and id."""
+    ids: dict[int, list[int]] = defaultdict(list)
+    for chat, id_ in messages:
+        ids[chat].append(id_)
+    return {
+        (chat, story.decided.id): story
+        for chat, some in ids.items()
+        for story in await stories_of(reader, await about_all(reader, chat_stream(chat), some))
+    }
 
 
 async def chat_title(reader: Reader, chat: int) -> str | None:

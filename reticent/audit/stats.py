@@ -1,42 +1,35 @@
 """The numbers of a period, for `stats`, the dashboard and the owner's `/stats` alike."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from reticent.audit.summing import Day, Days, edition
-from reticent.audit.totals import Totals
+from reticent.audit.totals import Totals, total_of, totals_by
 from reticent.events.base import CHAT, chat_stream, stream_key
-from reticent.store.reader import Reader
+from reticent.store.reader import PAGE, Reader
 from reticent.store.search import Query, at_positions, between_versions, following
 from reticent.store.totals import days_between
 
-__all__ = ["Report", "Totals", "report", "statistics", "total_of"]
+__all__ = ["Report", "Totals", "report", "statistics"]
 
 
 @dataclass(frozen=True)
 class Report:
-    days: dict[tuple[int, str], Day]  # By chat and date, in that order.
+    days: dict[tuple[int, str], Day]  # By chat and date.
     flow: dict[str, Totals]  # Notifications and digests, by date.
 
     @cached_property
     def total(self) -> Totals:
-        return total_of(day.totals for day in self.days.values())
+        return total_of(self.chats.values())
 
     @cached_property
     def chats(self) -> dict[int, Totals]:
-        chats: dict[int, Totals] = defaultdict(Totals)
-        for (chat, _), day in self.days.items():
-            chats[chat].merge(day.totals)
-        return dict(chats)
+        return totals_by((chat, day.totals) for (chat, _), day in self.days.items())
 
     @cached_property
     def dates(self) -> dict[str, Totals]:
-        dates: dict[str, Totals] = defaultdict(Totals)
-        for (_, date), day in self.days.items():
-            dates[date].merge(day.totals)
+        dates = totals_by((date, day.totals) for (_, date), day in self.days.items())
         return dict(sorted(dates.items()))
 
     def as_data(self) -> dict[str, Any]:
@@ -44,7 +37,7 @@ class Report:
             "total": self.total.as_data(),
             "days": [
                 {"chat": chat, "day": date} | day.totals.as_data()
-                for (chat, date), day in self.days.items()
+                for (chat, date), day in sorted(self.days.items())
                 if day.totals != Totals()
             ],
             "notifications": [
@@ -57,13 +50,6 @@ class Report:
                 if t != Totals()
             ],
         }
-
-
-def total_of(parts: Iterable[Totals]) -> Totals:
-    total = Totals()
-    for part in parts:
-        total.merge(part)
-    return total
 
 
 async def report(
@@ -79,18 +65,18 @@ async def report(
     )
     bookmark, rows = await days_between(reader, edition(timezone), query.stream, since_ms, until_ms)
     days, still_open = Days(timezone), set(bookmark.open)
-    for row in rows:
-        if query.spans(row.first_ms) and query.spans(row.last_ms):
-            days.take([row])
-            continue
+    days.take(row for row in rows if query.covers(row.first_ms, row.last_ms))
+    for row in (row for row in rows if not query.covers(row.first_ms, row.last_ms)):
         # A clock that was set back can put another day's events among this one's.
         part = Query(
             stream=row.stream,
             since_ms=max(row.first_ms, since_ms or row.first_ms),
             until_ms=min(row.last_ms, row.last_ms if until_ms is None else until_ms),
         )
-        async for page in between_versions(reader, part, row.first_version, row.last_version):
+        first = row.first_version
+        while page := await between_versions(reader, part, first, row.last_version, PAGE):
             await days.read(reader, [s for s in page if s.position not in still_open])
+            first = page[-1].version + 1
     unended = await at_positions(reader, bookmark.open)
     await days.read(
         reader,
@@ -99,13 +85,13 @@ async def report(
     async for page in following(reader, query, bookmark.position, (await reader.last())[0]):
         await days.read(reader, page)
 
-    chats, flow = {}, defaultdict[str, Totals](Totals)
-    for (stream, date), day in days.items():
-        if stream.startswith(CHAT):
-            chats[int(stream_key(stream)), date] = day
-        else:
-            flow[date].merge(day.totals)
-    return Report(dict(sorted(chats.items())), dict(sorted(flow.items())))
+    streams = {stream for stream, _ in days}
+    chats = {stream: int(stream_key(stream)) for stream in streams if stream.startswith(CHAT)}
+    flow = totals_by((date, d.totals) for (stream, date), d in days.items() if stream not in chats)
+    return Report(
+        {(chats[stream], date): day for (stream, date), day in days.items() if stream in chats},
+        dict(sorted(flow.items())),
+    )
 
 
 async def statistics(

@@ -9,9 +9,8 @@ from zlib import crc32
 import msgspec
 
 from reticent.audit.policies import last_policy
-from reticent.audit.story import Story, stories_of
-from reticent.audit.totals import EDITION, Totals
-from reticent.events.base import chat_stream
+from reticent.audit.story import stories_of
+from reticent.audit.totals import EDITION, Totals, has_ended, total_of
 from reticent.events.chat import Decided
 from reticent.events.errors import ReticentError
 from reticent.rules.calendar import local
@@ -24,12 +23,13 @@ WORTH_SUMMING = 1_000  # Fewer events than this are quick to read whenever they 
 _STEP = 500  # Events at a time, so that a decision never waits long behind them.
 _SAVE_EVERY = 20_000
 _POLL_SECONDS = 10
+_QUARTER_MS = 900_000  # Every zone's midnight falls on a quarter of an hour.
 _SUMS = msgspec.json.Decoder(Totals)
 
 log = logging.getLogger(__name__)
 
 
-class Day(msgspec.Struct):
+class Day(msgspec.Struct, gc=False):
     """One stream's local day."""
 
     first_version: int
@@ -61,7 +61,7 @@ class Days(dict[tuple[str, str], Day]):
             if day := self.get((row.stream, row.day)):
                 day.stretch(row.first_version, row.first_ms)
                 day.stretch(row.last_version, row.last_ms)
-                day.totals.merge(totals)
+                day.totals = total_of([day.totals, totals])
             else:
                 self[row.stream, row.day] = Day(
                     row.first_version, row.last_version, row.first_ms, row.last_ms, totals
@@ -84,15 +84,15 @@ class Days(dict[tuple[str, str], Day]):
             else:
                 self._day(stored.stream, stored.version, stored.event.at_ms).note(stored.event)
         for stored, story in zip(decisions, await stories_of(reader, decisions), strict=True):
-            totals = self._day(chat_stream(story.chat), story.version, story.decided.at_ms)
-            if ended_only and not _has_ended(story):
+            totals = self._day(stored.stream, stored.version, story.decided.at_ms)
+            if ended_only and not has_ended(story):
                 left_out.append(stored.position)
             else:
                 totals.count(story)
         return left_out
 
     def _day(self, stream: str, version: int, at_ms: int) -> Totals:
-        key = (stream, _date(at_ms // 60_000, self.timezone))
+        key = (stream, _date(at_ms // _QUARTER_MS, self.timezone))
         if (day := self.get(key)) is None:
             day = self[key] = Day(version, version, at_ms, at_ms, Totals())
         day.stretch(version, at_ms)
@@ -135,14 +135,10 @@ async def keep_summing(store: Store) -> None:
         await asyncio.sleep(_POLL_SECONDS)
 
 
-def _has_ended(story: Story) -> bool:
-    return story.decided.reason is not None or story.end is not None
-
-
 def _encode(totals: Totals) -> str:
     return msgspec.json.encode(totals).decode()
 
 
 @lru_cache(4096)
-def _date(minute: int, timezone: str) -> str:
-    return local(minute * 60_000, timezone).date().isoformat()
+def _date(quarter: int, timezone: str) -> str:
+    return local(quarter * _QUARTER_MS, timezone).date().isoformat()

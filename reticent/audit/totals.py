@@ -1,9 +1,11 @@
 """What is counted, and how. Every number in `stats`, the dashboard and a summary starts here."""
 
-from collections import Counter
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 from msgspec import Struct, field
+from msgspec.structs import asdict, astuple
 
 from reticent.audit.story import Story
 from reticent.events.chat import BotSpoke
@@ -13,8 +15,11 @@ from reticent.events.reply import ModelTried, ReplySent
 from reticent.events.terms import REQUESTS, Addressed, Target
 from reticent.rules.chat.case import is_private
 
+K = TypeVar("K")
+
 EDITION = 1  # Raise it when a field's meaning changes, and the stored sums are made again.
 _NOT_A_PERSON_LEFT_WAITING = (Reason.MERGED, Reason.CONTROL, Reason.CHAT_NOT_ALLOWED)
+_ANSWERED = (None, Reason.REACTED)
 
 
 class Spend(Struct, frozen=True, array_like=True, gc=False):
@@ -31,11 +36,18 @@ class Spend(Struct, frozen=True, array_like=True, gc=False):
             self.cost + other.cost,
         )
 
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
+    def as_data(self) -> dict[str, Any]:
+        return asdict(self) | {"cost": round(self.cost, 6)}
+
 
 _NOTHING = Spend()
 
 
-class Totals(Struct, omit_defaults=True):
+class Totals(Struct, omit_defaults=True, gc=False):
     messages: int = 0
     replies: int = 0
     human_messages: int = 0
@@ -44,6 +56,7 @@ class Totals(Struct, omit_defaults=True):
     direct_requests: int = 0
     unanswered: int = 0
     fallbacks: int = 0
+    held: int = 0
     notifications_in: int = 0
     messages_out: int = 0
     reasons: dict[str, int] = field(default_factory=dict)
@@ -84,17 +97,19 @@ class Totals(Struct, omit_defaults=True):
 
     def count(self, story: Story) -> None:
         """A decision and how it ended."""
-        decided, reason = story.decided, story.outcome.reason
+        decided, reason = story.verdict, final_reason(story)
         self.messages += 1
+        self.held += was_held(story)
         self.human_messages += not (decided.heard.is_bot or decided.heard.edited)
         if reason is not None:
             self.reasons[reason] = self.reasons.get(reason, 0) + 1
         if _is_direct_request(story) and reason not in _NOT_A_PERSON_LEFT_WAITING:
             self.direct_requests += 1
-            self.unanswered += reason is not None
+            self.unanswered += reason not in _ANSWERED
         if not story.steps:
             return
-        self.fallbacks += sum(isinstance(step.event, ModelTried) for step in story.steps) > 1
+        tries = [step.event for step in story.steps if isinstance(step.event, ModelTried)]
+        self.fallbacks += len({t.model for t in tries if t.result != "transcribed"}) > 1
         if isinstance(end := story.end, ReplySent):
             self.replies += 1
             self.bot_messages += not end.shadow
@@ -105,8 +120,8 @@ class Totals(Struct, omit_defaults=True):
     def note(self, event: object) -> None:
         """An event that counts by itself, whatever becomes of any decision."""
         match event:
-            case ModelTried():
-                spend = Spend(1, event.prompt_tokens, event.completion_tokens)
+            case ModelTried() if event.result != "skipped":
+                spend = Spend(1, event.prompt_tokens, event.completion_tokens, event.cost)
                 self.models[event.model] = self.models.get(event.model, _NOTHING) + spend
             case BotSpoke(counts=True):
                 self.bot_messages += 1
@@ -114,17 +129,6 @@ class Totals(Struct, omit_defaults=True):
                 self.notifications_in += 1
             case LetterDelivered():
                 self.messages_out += 1
-
-    def merge(self, other: "Totals") -> None:
-        for name in self.__struct_fields__:
-            if not (more := getattr(other, name)):
-                continue
-            mine = getattr(self, name)
-            if type(more) is dict:
-                for key, amount in more.items():
-                    mine[key] = mine[key] + amount if key in mine else amount
-            else:
-                setattr(self, name, mine + more)
 
     def delay(self, quantile: float) -> float | None:
         left = quantile * sum(self.delays.values())
@@ -148,12 +152,50 @@ class Totals(Struct, omit_defaults=True):
             "fallbacks": self.fallbacks,
             "prompt_tokens": spend.prompt_tokens,
             "completion_tokens": spend.completion_tokens,
+            "held_questions": self.held,
+            "reactions": self.reasons.get(Reason.REACTED, 0),
+            "cost": round(spend.cost, 6),
+            "models": {name: spent.as_data() for name, spent in sorted(self.models.items())},
         }
 
 
+def total_of(parts: Iterable[Totals]) -> Totals:
+    return Totals(*map(_sum, zip(*map(astuple, parts), strict=True)))
+
+
+def totals_by(parts: Iterable[tuple[K, Totals]]) -> dict[K, Totals]:
+    groups: dict[K, list[Totals]] = defaultdict(list)
+    for key, totals in parts:
+        groups[key].append(totals)
+    return {key: total_of(group) for key, group in groups.items()}
+
+
+def _sum(column: tuple[Any, ...]) -> Any:
+    if type(column[0]) is not dict:
+        return sum(column)
+    total: dict[Any, Any] = {}
+    for amounts in filter(None, column):
+        for key, amount in amounts.items():
+            total[key] = total[key] + amount if key in total else amount
+    return total
+
+
 def is_unanswered(story: Story) -> bool:
-    reason = story.outcome.reason
-    return bool(reason) and reason not in _NOT_A_PERSON_LEFT_WAITING and _is_direct_request(story)
+    excused = (*_ANSWERED, *_NOT_A_PERSON_LEFT_WAITING)
+    return final_reason(story) not in excused and _is_direct_request(story)
+
+
+def was_held(story: Story) -> bool:
+    return story.decided.reason is Reason.WAITING_FOR_PEOPLE
+
+
+def has_ended(story: Story) -> bool:
+    """Whether nothing that is counted of it can change any more."""
+    return story.verdict.reason not in (None, Reason.WAITING_FOR_PEOPLE) or story.end is not None
+
+
+def final_reason(story: Story) -> Reason | None:
+    return story.outcome.reason if story.steps else story.decided.reason  # The usual, and quick.
 
 
 def _is_direct_request(story: Story) -> bool:

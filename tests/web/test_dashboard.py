@@ -1,89 +1,235 @@
-import os
-import shutil
-import subprocess
-import urllib.error
-import urllib.request
-
 import pytest
 
-from tests.support.bot import GROUP, START
-from tests.support.cli import COMMAND, output, write_lines
+from reticent.actors.marking import React
+from reticent.audit import timeline
+from reticent.audit.stats import statistics
+from reticent.events.base import chat_stream
+from reticent.web.dashboard import lists
+from tests.support.bot import ASK, GROUP, HANG, START
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-SCRIPT = "<script>document.title='owned'</script>"
-
-
-@pytest.fixture(scope="module")
-def link(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dashboard")
-    db = folder / "demo.db"
-    output("demo", "--db", db)
-    row = {"chat": GROUP, "at": START + 2000, "sender": 5, "name": SCRIPT}
-    rows = [row | {"id": 500, "text": SCRIPT}] + [
-        row | {"chat": -2, "id": n, "text": f"Привет {n}"} for n in range(1, 131)
-    ]
-    output("simulate", write_lines(folder / "in.jsonl", rows), "--db", db)
-    with subprocess.Popen(
-        [*COMMAND, "dashboard", "--db", db], stdout=subprocess.PIPE, text=True
-    ) as server:
-        yield server.stdout.readline().strip()
-        server.terminate()
+DAY = 86_400
+SMALL_TALK = "сегодня отличная погода для прогулки"
 
 
-def fetch(url, **headers):
-    try:
-        with urllib.request.urlopen(urllib.request.Request(url, headers=headers)) as response:
-            return response.status, response.read().decode()
-    except urllib.error.HTTPError as error:
-        return error.code, error.read().decode()
+async def chatter(bot, count, **fields):
+    await bot.burst([bot.message(f"Привет {n}", **fields) for n in range(count)])
 
 
-def test_it_needs_its_token_and_its_host(link):
-    assert fetch(link)[0] == 200
-    assert fetch(link + "x")[0] == fetch(link.partition("?")[0])[0] == 401
-    assert fetch(link, Host="rebound.example")[0] == 403
+@pytest.fixture
+async def two_days(bot):
+    """Each has a reply, a direct request that is refused, and a remark: ids 1-3, then 4-6."""
+    await bot.restart("[reply_chain]\nlow_medium = 1\nhigh = 1")
+    for _ in range(2):
+        for text, name in ((ASK, "Анна"), (ASK, "Анна"), (SMALL_TALK, "Boris")):
+            await bot.say(text, sender=len(name), name=name)
+            await bot.wait(20)
+        await bot.wait(DAY)
 
 
 @pytest.mark.parametrize(
-    ("query", "messages"),
+    ("query", "ids"),
     [
-        (f"chat={GROUP}&reason=reply_chain_cooldown", 7),
-        (f"chat={GROUP}&reason=cancelled", 1),
-        (f"chat={GROUP}&sender=echobot", 2),
-        (f"chat={GROUP}&q=%25", 0),
-        (f"chat={GROUP}&day=2025-06-16", 0),
-        ("chat=-2&q=%D0%BF%D0%A0%D0%98%D0%92%D0%95%D0%A2+13", 2),
-        ("chat=-2", 100),
-        ("chat=-2&before=31", 30),
+        ({"reason": "unanswered"}, [2, 5]),
+        ({"reason": "unanswered", "day": "2025-06-16"}, [5]),
+        ({"reason": "reply_chain_cooldown", "until": "2025-06-15"}, [2]),
+        ({"reason": "reply", "since": "2025-06-16"}, [4]),
+        ({"reason": "cancelled"}, []),
+        ({"sender": "анна", "reason": "reply"}, [1, 4]),
+        ({"sender": "5"}, [3, 6]),
+        ({"q": "пОГОДА"}, [3, 6]),
+        ({"q": " для прогулки ", "sender": "boris "}, [3, 6]),
+        ({"q": "an answer"}, [1, 4]),
+        ({"q": "%"}, []),
+        ({"day": "2025-06-17"}, []),
     ],
 )
-def test_filters_search_and_pages(link, query, messages):
-    assert fetch(f"{link}&{query}")[1].count("<details") == messages
+async def test_filters(two_days, visit, query, ids):
+    assert (await visit(**query)).ids == ids
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-def test_in_a_browser(link):
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        browser = driver.chromium.launch(
-            executable_path=CHROMIUM, args=[only_loopback], env=dict(os.environ)
-        )
-        page, requested = browser.new_page(), []
-        page.on("request", lambda request: requested.append(request.url))
-        page.goto(f"{link}&chat={GROUP}")
+async def test_the_numbers_are_those_of_stats_for_the_period(two_days, bot, visit):
+    await chatter(bot, 3)
+    midnight_ms = (START + 3 * 3600) * 1000
+    periods = {"": (None, None), "2025-06-16": (midnight_ms, midnight_ms + DAY * 1000 - 1)}
 
-        assert (page.title(), page.locator("script").count()) == ("Reticent", 0)
-        assert SCRIPT in page.inner_text("#m500 .text")
-        assert not page.is_visible("#m12 dl")
-        page.click("#m12 summary")
-        assert "refused: 6 of 6" in page.inner_text("#m12 dl")
-        assert page.is_visible("svg polyline")
-        assert page.locator("progress").first.bounding_box()["width"] > 50
-        page.fill("[name=q]", "lisbon")
-        with page.expect_navigation():
-            page.click("button")
-        assert page.locator("details").count() == 1
-        page.click("text=Digests")
-        assert "Channel synced ×2" in page.inner_text("main")
-        assert all(url.startswith("http://127.0.0.1:") for url in requested)
+    for day, period in periods.items():
+        total = (await statistics(bot.reader, "UTC", GROUP, *period))["total"]
+        for address in ("/", "/totals"):
+            text = (await visit(address, day=day)).text
+
+            assert f"Messages {total['messages']} Replies {total['replies']} " in text
+            assert f"The bot's share {total['share']:.1%}" in text
+            assert f"Tokens {total['prompt_tokens'] + total['completion_tokens']}" in text
+            for reason, count in total["silences"].items():
+                assert f"{reason} {count} " in text
+    assert (total["messages"], total["share"]) == (3, 0.25)
+
+
+async def test_paging_back_and_then_forward_meets_every_message_once(bot, visit):
+    await chatter(bot, 230)
+
+    back = [await visit()]
+    while older := back[-1].link("prev"):
+        back.append(await visit(older))
+    forward = [back[-1]]
+    while newer := forward[-1].link("next"):
+        forward.append(await visit(newer))
+
+    assert [len(page.ids) for page in back] == [100, 100, 30]
+    assert [id_ for page in reversed(back) for id_ in page.ids] == list(range(1, 231))
+    assert [page.ids for page in forward] == [page.ids for page in reversed(back)]
+
+
+async def test_a_long_search_stops_and_offers_to_go_on(bot, visit, monkeypatch):
+    monkeypatch.setattr(timeline, "MOST_SEARCHED", 50)
+    monkeypatch.setattr(timeline, "_CHUNK", 25)
+    await bot.say("иголка в стоге сена")
+    await chatter(bot, 120)
+
+    pages = [await visit(q="иголка")]
+    while further := pages[-1].link("prev"):
+        pages.append(await visit(further))
+
+    assert [page.ids for page in pages] == [[], [], [1]]
+    assert "Searched as far as 2025-06-15 21:00:00. Search further" in pages[0].text
+
+
+async def test_a_link_opens_on_its_message_and_the_evidence(bot, visit):
+    await chatter(bot, 20)
+    await bot.say(ASK, sender=4242)
+    await bot.wait(20)
+    await chatter(bot, 200)
+
+    for id_ in (21, 1_000_000):  # The question, and the bot's reply to it.
+        page = await visit(chat=GROUP, message=id_)
+
+        assert page.ids == list(range(16, 116))
+        assert (page.html.count(" open>"), 'id="m21" open>' in page.html) == (1, True)
+    assert "addressed mention, high priority" in page.text
+    assert "sender's id 4242" in page.text
+    assert (await visit(page.link("prev"))).ids == list(range(1, 16))
+    assert (await visit(page.link("next"))).ids[0] == 116
+
+
+async def test_reply_means_sent_and_shows_the_bots_words_and_the_edits(bot, visit):
+    bot.model.script.extend(["Try `ss`.", HANG])
+    await bot.say(ASK)
+    await bot.wait(20)
+    await bot.say(f"{ASK} на маке", id=1, edited=True)
+    await bot.say(ASK, sender=2)
+    await bot.say("/mute", sender=3, admin=True)
+    await bot.wait(20)
+
+    replies = await visit(reason="reply")
+
+    assert (replies.ids, (await visit(reason="cancelled")).ids) == ([1], [2])
+    assert f"Edited at 21:00:20 {ASK} на маке Try `ss`." in replies.text
+    assert (await visit(q="на маке")).ids == [1]
+
+
+async def test_the_bots_own_messages_are_in_the_chat(bot, visit):
+    await bot.service.hear(bot.message("Said by hand", own=True, sender=777), external=True)
+    await bot.say(SMALL_TALK)
+
+    assert "The bot 21:00:00 Said by hand" in (await visit()).text
+    assert "Said by hand" in (await visit(reason="reply")).text
+    assert "Said by hand" not in (await visit(reason="not_addressed")).text
+
+
+async def test_a_reason_has_its_plain_words_beside_it(bot, visit):
+    await bot.say(SMALL_TALK)
+
+    assert "It was not addressed to the bot. not_addressed" in (await visit()).text
+
+
+async def test_held_questions_and_who_took_them_up(bot, visit):
+    await bot.restart("[gate]\nmode = 'patient'")
+    await bot.say("кто знает, где купить зонт?", name="Анна")
+    await bot.wait(30)
+    await bot.say("в переходе у метро есть", sender=2, name="Борис", reply_to=1)
+    await bot.wait(3000)
+    await bot.say("кто знает, как проверить порт?", sender=3)
+
+    held = await visit(reason="held")
+
+    assert (held.ids, (await visit(reason="waiting_for_people")).ids) == ([1, 3], [3])
+    assert "Taken up by Борис at 21:00:30" in held.text
+    assert "Held 2 1 left to people" in held.text
+    await bot.wait(700)
+    assert (await visit(reason="reply")).ids == [3]
+
+
+async def test_marks_are_listed_and_shown_on_their_messages(bot, visit):
+    await bot.say(ASK)
+    await bot.say(SMALL_TALK, sender=2)
+    await bot.wait(20)
+    await bot.system.call(chat_stream(GROUP), React(1_000_000, 2, ("👍",)))
+    await bot.say("/wrong@johnny_bot", sender=3, reply_to=2, admin=True)
+
+    assert (await visit("/marks")).ids == [2, 1]
+    assert (await visit("/marks", ruling="right")).ids == [1]
+    assert (await visit("/marks", day="2025-06-16")).ids == []
+    assert f"{SMALL_TALK} Marked: should have replied (/wrong ×1)" in (await visit()).text
+
+    await bot.system.call(chat_stream(GROUP), React(1_000_000, 2, ()))
+    await bot.settle()
+    assert (await visit("/marks")).ids == [2]
+
+
+async def test_every_chat_is_listed_and_found_by_name(bot, visit, monkeypatch):
+    for n in range(1, 41):
+        await bot.say(SMALL_TALK, chat=-n, chat_title=f"Клуб №{n}")
+
+    assert (await visit("/chats")).text.count("Клуб №") == 40
+    assert (await visit("/chats", q="клуб №4 ")).text.count("Клуб №") == 2
+    monkeypatch.setattr(lists, "PAGE_ROWS", 30)
+    assert (await visit((await visit("/chats")).link("next"))).text.count("Клуб №") == 10
+
+
+async def test_old_digests_can_be_reached_and_left_again(bot, visit, monkeypatch):
+    monkeypatch.setattr(lists, "PAGE_DIGESTS", 2)
+    for n in range(5):
+        await bot.notify(f"step-{n}", priority="high")
+        await bot.wait(10)
+
+    def steps(page):
+        return [word[-1] for word in page.text.split() if word.startswith("step-")]
+
+    pages = [await visit("/digests")]
+    while older := pages[-1].link("prev"):
+        pages.append(await visit(older))
+    for _ in range(2):
+        pages.append(await visit(pages[-1].link("next")))
+
+    assert ["".join(steps(page)) for page in pages] == ["43", "21", "0", "21", "43"]
+    assert pages[-1].link("next") is None
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "cause"),
+    [
+        ("/?day=9999-12-31", 400, "give a date from 1970 to 2999"),
+        ("/totals?since=0001-01-01", 400, "give a date from 1970 to 2999"),
+        ("/?until=yesterday", 400, "not a date like 2025-06-15"),
+        ("/?since=2025-06-16&until=2025-06-15", 400, "before it begins"),
+        ("/?chat=club", 400, "'club', which is not a number"),
+        ("/?before=99999999999999999999", 400, "not a number"),
+        ("/?reason=<b>", 400, "'<b>', which is not one of reply, unanswered"),
+        ("/?q=" + "a" * 201, 400, "longer than 200"),
+        ("/?q=%00", 400, "NUL"),
+        ("/chats?page=2", 400, "the last is 1"),
+        ("/?chat=-5", 404, "There is no chat -5"),
+        ("/?message=77", 404, "privacy mode"),
+    ],
+)
+async def test_a_wrong_address_gets_a_page_that_says_why(bot, visit, address, status, cause):
+    await bot.say(SMALL_TALK)
+
+    page = await visit(address)
+
+    assert (page.status, page.kind, cause in page.text) == (status, "text/html", True)
+
+
+async def test_every_page_opens_on_an_empty_store(visit):
+    for address in ("/", "/chats", "/totals", "/marks", "/digests", "/totals?chat=5"):
+        assert (await visit(address)).status == 200

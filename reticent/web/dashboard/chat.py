@@ -1,0 +1,129 @@
+"""The page of one chat: its messages with their decisions, and the numbers of the period."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from reticent.audit.explain import why_unknown
+from reticent.audit.lookup import chat_title, last_stories
+from reticent.audit.marks import judged, tally
+from reticent.audit.recent import share_over
+from reticent.audit.stats import report
+from reticent.audit.summing import Day
+from reticent.audit.timeline import HELD, REPLY, UNANSWERED, Entry, Wanted, page_of
+from reticent.audit.wording import REASONS
+from reticent.events.base import CHAT, chat_stream, stream_key
+from reticent.events.chat import BotSpoke, Decided
+from reticent.events.evidence import Reason, TakenUpEvidence
+from reticent.store.reader import Reader
+from reticent.store.search import last_active
+from reticent.web.dashboard.asked import Asked, NotFound
+from reticent.web.plot import bars_of, plot_of
+
+PAGE_MESSAGES = 100
+_BEFORE_A_LINKED_MESSAGE = 5
+_PAST_THE_END = 2**62
+OUTCOMES: dict[str, str] = {
+    REPLY: "The bot replied.",
+    UNANSWERED: "A direct request got no reply.",
+    HELD: "A question to the room waited for people, however that ended.",
+    **{reason: words[0] for reason, words in REASONS.items() if reason is not Reason.DUPLICATE},
+}
+
+
+@dataclass(frozen=True)
+class _Shown:
+    entries: list[Entry]
+    older: int | None  # The versions that the two links go on from.
+    newer: int | None
+    gave_up_at: int | None = None
+
+
+async def chat(reader: Reader, asked: Asked) -> dict[str, Any]:
+    period, id_ = asked.period, await _chat_id(reader, asked)
+    if id_ is None:
+        return {"chat": None}
+    stream, linked = chat_stream(id_), asked.number("message")
+    wanted = Wanted(
+        id_,
+        asked.choice("reason", OUTCOMES),
+        asked.text("sender"),
+        asked.text("q"),
+        period.since_ms,
+        period.until_ms,
+    )
+    numbers = await report(reader, period.timezone, id_, period.since_ms, period.until_ms)
+    days = list(numbers.days.values())
+    linked_version = None if linked is None else await _version_of(reader, id_, linked)
+    shown = await _shown(reader, asked, wanted, days, linked_version)
+    stopped = await reader.at_versions(stream, [shown.gave_up_at or 0])
+
+    limits, share = asked.policy.for_chat(id_).bot_share, []
+    if id_ < 0 and shown.entries:
+        first, last = (shown.entries[n].stored.version for n in (0, -1))
+        last = last if shown.newer else max(day.last_version for day in days)
+        share = await share_over(reader, id_, limits, first, last)
+    marks = await judged(reader, id_)
+    return {
+        "chat": id_,
+        "title": await chat_title(reader, id_),
+        "outcomes": OUTCOMES,
+        "shown": shown,
+        "searched_to_ms": stopped[0].event.at_ms if stopped else None,
+        "linked": linked_version,
+        "names": await _takers(reader, id_, shown.entries),
+        "presets": asked.presets((await last_active(reader, [stream]))[stream]),
+        "totals": numbers.total,
+        "bars": bars_of(numbers.dates),
+        "limits": limits,
+        "plot": plot_of(share, limits),
+        "marks": {one.id: one for one in marks},
+        "rulings": tally(one for one in marks if one.is_within(period.since_ms, period.until_ms)),
+    }
+
+
+async def _chat_id(reader: Reader, asked: Asked) -> int | None:
+    """The busiest, unless one is named."""
+    if (named := asked.number("chat")) is None:
+        busiest = max(await reader.streams(CHAT), key=lambda head: head.version, default=None)
+        return int(stream_key(busiest.name)) if busiest else None
+    if not await reader.at_versions(chat_stream(named), [1]):
+        raise NotFound(f"there is no chat {named} in this store")
+    return named
+
+
+async def _takers(reader: Reader, chat: int, entries: list[Entry]) -> dict[int, str | None]:
+    """The names of those who took up held questions, by the message in which they did."""
+    waits = (entry.story.wait for entry in entries if entry.story)
+    found = (one for wait in waits if wait for one in wait.evidence)
+    taken = [(chat, one.message) for one in found if isinstance(one, TakenUpEvidence)]
+    stories = await last_stories(reader, taken)
+    return {id_: story.words.name for (_, id_), story in stories.items() if story.words}
+
+
+async def _version_of(reader: Reader, chat: int, message_id: int) -> int:
+    """Of its last decision. For the bot's own reply, that of its question."""
+    for stored in reversed(await reader.about(chat_stream(chat), message_id)):
+        match event := stored.event:
+            case Decided() | BotSpoke(counts=True):
+                return stored.version
+            case BotSpoke(reply_to=int(question)) if question < event.id:
+                return await _version_of(reader, chat, question)
+    raise NotFound(await why_unknown(reader, chat, message_id))
+
+
+async def _shown(
+    reader: Reader, asked: Asked, wanted: Wanted, days: list[Day], linked: int | None
+) -> _Shown:
+    before, after = asked.number("before"), asked.number("after")
+    if linked is not None:
+        past = await page_of(reader, wanted, days, linked, True, _BEFORE_A_LINKED_MESSAGE)
+        rest = PAGE_MESSAGES - len(past.entries)
+        page = await page_of(reader, wanted, days, linked - 1, False, rest)
+        return _Shown(past.entries + page.entries, past.resume, page.resume)
+    backward = after is None
+    start = after if after is not None else _PAST_THE_END if before is None else before
+    page = await page_of(reader, wanted, days, start, backward, PAGE_MESSAGES)
+    gave_up_at = page.resume if page.gave_up else None
+    if backward:
+        return _Shown(page.entries, page.resume, None if before is None else before - 1, gave_up_at)
+    return _Shown(page.entries, start + 1, page.resume, gave_up_at)
