@@ -3,25 +3,15 @@
 import json
 import os
 import random
-import subprocess
-import sys
-from pathlib import Path
 
+from tests.support import forks
 from tests.support.bot import GROUP, NAMES, START
 
-ROOT = Path(__file__).parent.parent.parent
-COMMAND = [sys.executable, str(ROOT / "run.py")]
+ROOT, COMMAND = forks.ROOT, forks.COMMAND
 
 
 def reticent(*arguments, env=None, **options):
-    return subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        env=os.environ | (env or {}),
-        timeout=120,
-        **options,
-    )
+    return forks.run(arguments, os.environ | (env or {}), **options)
 
 
 def output(*arguments, **options):
