@@ -1,6 +1,7 @@
 """Every shape that Telegram sends, through the real process and the unmodified client."""
 
 from datetime import timedelta
+from itertools import count
 
 from telethon import types
 
@@ -14,24 +15,22 @@ async def test_addresses_are_read_from_entities_captions_and_senders(live):
     telegram = live.telegram
     live.configure(FREE)
     robot = telegram.user(50, "Robot", bot=True, bot_info_version=1)
-    channel = telegram.supergroup(77, "News")
+    channel, newcomers = telegram.supergroup(77, "News"), count(100)
     await live.start()
 
+    def asked_anew(*text, **fields):
+        """By a newcomer, so that it cannot join a reply that someone is waiting for."""
+        return live.ask(*text, sender=telegram.user(next(newcomers), "Guest"), **fields)
+
+    by_id, code = types.MessageEntityMentionName(5, 3, BOT_ID), types.MessageEntityCode(5, 9)
+    forward = types.MessageFwdHeader(now(), from_name="Someone")
     expected = [
-        (
-            "reply",
-            live.ask(
-                "😀😀 Bot what time?", entities=[types.MessageEntityMentionName(5, 3, BOT_ID)]
-            ),
-        ),
-        (
-            "not_addressed",
-            live.ask("😀😀 @test_bot what?", entities=[types.MessageEntityCode(5, 9)]),
-        ),
+        ("reply", asked_anew("😀😀 Bot what time?", entities=[by_id])),
+        ("not_addressed", asked_anew("😀😀 @test_bot what?", entities=[code])),
         ("reply", live.ask(media=types.MessageMediaPhoto(), grouped_id=5)),
         ("merged", live.ask(media=types.MessageMediaPhoto(), grouped_id=5)),
-        ("not_addressed", live.ask(fwd_from=types.MessageFwdHeader(now(), from_name="Someone"))),
-        ("not_addressed", live.ask(via_bot_id=robot)),
+        ("not_addressed", asked_anew(fwd_from=forward)),
+        ("not_addressed", asked_anew(via_bot_id=robot)),
         ("not_addressed", live.ask(sender=None, post=True)),
         ("other_bot", live.ask(sender=robot)),
         ("reply", live.ask(sender=None)),

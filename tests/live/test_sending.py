@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 import pytest
 from telethon import types
@@ -48,6 +49,19 @@ async def test_twelve_mentions_and_kill_9_give_six_replies_in_order(live):
         q.id for q in questions[:6]
     ]
     assert await live.cli("replay", "--db", live.db) == (0, "13 decisions replayed, no change.\n")
+
+
+async def test_messages_to_one_chat_leave_a_second_apart(live):
+    live.waits.clear()
+    live.model.script["main"].append("word " * 900)
+    await live.start(fork=False)
+    began = time.monotonic()
+    live.ask()
+
+    await live.replies(2)
+
+    assert time.monotonic() - began > 1
+    await live.stop()
 
 
 async def test_waits_are_waited_out_and_permanent_errors_recorded(live):
@@ -100,7 +114,8 @@ async def test_digests_wait_for_the_owner_to_press_start(live):
 
     live.ask("/start", chat=OWNER, sender=OWNER)
 
-    assert [m.message for m in await live.replies(2, OWNER)] == ["one\n• one", "two\n• two"]
+    digests = [m.message for m in await live.replies(3, OWNER) if m.reply_to is None]
+    assert digests == ["one\n• one", "two\n• two"]
 
 
 async def test_a_dry_run_posts_nothing_and_keeps_digests_for_a_real_one(live):

@@ -31,6 +31,7 @@ class Chats(Server):
         )
         self.peers = {BOT_ID: self.bot}  # marked id -> User / Chat / Channel
         self.logs = collections.defaultdict(list)  # box (bare channel id, 0 = account) -> updates
+        self.delivered = {}  # box -> the last position that the bot was sent
         self.bot_log = []  # updates numbered by `qts`: members and reactions
         self.last_msg = collections.Counter()  # box -> last message id
         self.messages = {}  # (box, id) -> the message as it stands
@@ -218,6 +219,8 @@ class Chats(Server):
         update = kind(message, self._pts(box) + 1, 1)
         self.messages[box, message.id] = message
         self.logs[box].append(update)
+        if self.live:
+            self.delivered[box] = update.pts
         if push:
             self._push(update)
 

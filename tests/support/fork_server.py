@@ -8,6 +8,7 @@ import pkgutil
 import signal
 import socket
 import sys
+from unittest.mock import patch
 
 import openai.resources.audio  # noqa: F401  The client loads these at their first use.
 import openai.resources.chat  # noqa: F401
@@ -57,8 +58,10 @@ def next_command(requests):
 
 if __name__ == "__main__":
     load_everything()
-    sys.argv[1:], folder, environment = next_command(socket.socket(fileno=int(sys.argv[1])))
+    sys.argv[1:], folder, environment, waits = next_command(socket.socket(fileno=int(sys.argv[1])))
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
+    for name, value in waits.items():
+        patch(name, value).start()
     main()

@@ -44,8 +44,11 @@ def run(arguments, env, cwd=None, input="", timeout=120):
         return subprocess.CompletedProcess(arguments, status, files[1].read(), files[2].read())
 
 
-async def spawn(arguments, env, cwd, input="", fork=True):
-    """Like `asyncio.create_subprocess_exec`, with pipes for the output."""
+async def spawn(arguments, env, cwd, input="", fork=True, waits=None):
+    """Like `asyncio.create_subprocess_exec`, with pipes for the output.
+
+    `waits` shortens constants, by dotted name. No test may need that: only a fork can do it.
+    """
     arguments = [*map(str, arguments)]
     with TemporaryFile("w+", encoding="utf-8") as typed:
         typed.write(input)
@@ -56,7 +59,7 @@ async def spawn(arguments, env, cwd, input="", fork=True):
                 *COMMAND, *arguments, env=env, cwd=cwd, **pipes
             )
         ours, theirs = zip(os.pipe(), os.pipe(), strict=True)
-        control = _fork(arguments, env, cwd, [typed.fileno(), *theirs])
+        control = _fork(arguments, env, cwd, [typed.fileno(), *theirs], waits)
     for fd in theirs:
         os.close(fd)
     reports, stdout, stderr = [await _reader(fd) for fd in (control.detach(), *ours)]
@@ -105,11 +108,12 @@ def _can_fork(env):
     return sys.platform == "linux" and fixed(env) == fixed(_server()[1])
 
 
-def _fork(arguments, env, cwd, fds):
+def _fork(arguments, env, cwd, fds, waits=None):
     control, theirs = socket.socketpair()
     with theirs:
         socket.send_fds(_server()[0], [b"!"], [*fds, theirs.fileno()])
-    control.sendall(json.dumps([arguments, str(cwd or Path.cwd()), dict(env)]).encode() + b"\n")
+    command = [arguments, str(cwd or Path.cwd()), dict(env), waits or {}]
+    control.sendall(json.dumps(command).encode() + b"\n")
     return control
 
 

@@ -24,6 +24,10 @@ SECRETS = {
     "OPENAI_API_KEY": "made-up-ambient-key",
 }
 QUICK = "delay.enabled = false\ncooldown.seconds = 0\nnotify.normal = 0.2\n"
+SHORT_WAITS = {
+    "reticent.actors.pacer._CHAT_GAP_MS": 20,
+    "reticent.telegram.link._TICK_SECONDS": 0.1,
+}
 
 
 def free_port():
@@ -82,6 +86,7 @@ class Live:
     def __init__(self, folder):
         self.folder, self.db, self.port = folder, folder / "bot.db", free_port()
         self.env = os.environ | SECRETS | {"TELEGRAM_API_ID": "1"}
+        self.waits = dict(SHORT_WAITS)  # Clear it for Telegram's real pace.
         self.process, self._readers, self.log, self.stdout = None, [], "", ""
 
     async def open(self):
@@ -113,7 +118,9 @@ class Live:
     async def start(self, *flags, command="run", until="logged in", fork=True):
         """With no `fork` it is a fresh interpreter, which takes seconds."""
         arguments = (command, "--db", self.db, *flags)
-        self.process = await forks.spawn(arguments, self.env, self.folder, fork=fork)
+        self.process = await forks.spawn(
+            arguments, self.env, self.folder, fork=fork, waits=self.waits
+        )
         heard = len(self.log)
         self._readers = [
             asyncio.create_task(self._collect(*pipe))

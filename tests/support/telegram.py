@@ -64,10 +64,9 @@ class FakeTelegram(Chats):
 
     def on_GetDifference(self, r):
         parts = self._split(self.logs[0][r.pts - 1 :] + self.bot_log[r.qts :])
-        for box in [
-            b for b, log in self.logs.items() if b and log
-        ]:  # generous: every active channel
-            parts["other_updates"].append(types.UpdateChannelTooLong(box, self._pts(box)))
+        for box in [b for b, log in self.logs.items() if b and log]:  # generous: every active one
+            first_undelivered = self.delivered.get(box, 1)
+            parts["other_updates"].append(types.UpdateChannelTooLong(box, first_undelivered))
             parts["chats"].append(self.peers[utils.get_peer_id(types.PeerChannel(box))])
         if not parts["new_messages"] and not parts["other_updates"]:
             return types.updates.DifferenceEmpty(now(), 0)
@@ -80,7 +79,7 @@ class FakeTelegram(Chats):
         updates = self.logs[box][r.pts - 1 : r.pts - 1 + min(r.limit, 100)]
         if not updates:
             return types.updates.ChannelDifferenceEmpty(self._pts(box), final=True)
-        pts = updates[-1].pts
+        pts = self.delivered[box] = updates[-1].pts
         return types.updates.ChannelDifference(
             pts, final=pts == self._pts(box), **self._split(updates)
         )
