@@ -13,6 +13,7 @@ from aiohttp import web
 
 from reticent.events.errors import ConfigError, InputError, ReticentError, Unavailable
 from reticent.web.connections import Connections
+from reticent.web.pages import error_page
 
 MAX_BODY_BYTES = 1 << 20
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -67,6 +68,10 @@ async def _clear_errors(request: web.Request, handler: Handler) -> web.StreamRes
         return await handler(request)
     except web.HTTPRequestEntityTooLarge:
         return json_response({"error": "the body is larger than 1 MiB"}, 413)
+    except web.HTTPNotFound:
+        if "text/html" not in request.headers.get("Accept", ""):
+            raise
+        return error_page(404, "the dashboard has no page at this address")
     except web.RequestPayloadError:
         return json_response({"error": "the body does not match its encoding"}, 400)
     except InputError as error:
