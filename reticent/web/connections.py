@@ -73,7 +73,8 @@ class Connections:
 class _Connection(web.RequestHandler):
     def __init__(self, connections: Connections, server: web.Server) -> None:
         # No access log: a URL may carry a token.
-        super().__init__(server, loop=asyncio.get_running_loop(), access_log=None)
+        options: dict[str, Any] = {"access_log": None}
+        super().__init__(server, loop=asyncio.get_running_loop(), **options)
         self._connections = connections
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
