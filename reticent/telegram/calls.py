@@ -9,10 +9,10 @@ from typing import Any
 from telethon import errors, utils
 
 from reticent.actors.ports import SendError
-from reticent.telegram.client import BotClient
+from reticent.telegram.client import NETWORK_ERRORS, BotClient
 from reticent.telegram.link import Link
 
-_UNNAMED = (errors.BadRequestError, errors.ForbiddenError)
+_REFUSALS = (errors.BadRequestError, errors.ForbiddenError)
 
 
 async def call(link: Link, chat: int, request: Callable[[Any], Any]) -> Any:
@@ -34,7 +34,7 @@ def connected(link: Link) -> Iterator[BotClient]:
         if task is not None and task.cancelling():
             raise
         raise SendError("disconnected", maybe_shown=True) from None  # Telethon cancelled it.
-    except (errors.RPCError, OSError, EOFError, ValueError, sqlite3.Error) as error:
+    except (*NETWORK_ERRORS, ValueError, sqlite3.Error) as error:
         raise _classify(error) from None
 
 
@@ -45,6 +45,9 @@ def _classify(error: Exception) -> SendError:
         return SendError(name, wait_ms=max(1, error.seconds) * 1000, holds_every_chat=is_flood)
     if isinstance(error, ValueError):
         return SendError("the chat is unknown to the bot", permanent=True)
-    if isinstance(error, _UNNAMED):
-        return SendError(error.message if type(error) in _UNNAMED else name, permanent=True)
+    # Telethon takes any code 406 that it has no name for, such as TOPIC_CLOSED, for a key's fault.
+    if type(error) in (*_REFUSALS, errors.AuthKeyError):
+        return SendError(getattr(error, "message", name), permanent=True)
+    if isinstance(error, _REFUSALS):
+        return SendError(name, permanent=True)
     return SendError(name, maybe_shown=not isinstance(error, errors.UnauthorizedError))

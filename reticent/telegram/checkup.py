@@ -9,7 +9,7 @@ from telethon import errors, functions, types
 from reticent.config import Config
 from reticent.credentials import bot_credentials
 from reticent.events.errors import ConfigError
-from reticent.telegram.client import BotClient, holding_session, session_path
+from reticent.telegram.client import NETWORK_ERRORS, BotClient, holding_session, session_path
 from reticent.telegram.mapping import usernames_of
 
 _PATIENCE_SECONDS = 20
@@ -36,7 +36,7 @@ async def check_telegram(config: Config) -> AsyncIterator[Finding]:
         yield "problem", "token", str(error)
     except (errors.UnauthorizedError, errors.AuthKeyError):
         yield "problem", "token", f"the session was revoked; delete {session_path(config.telegram)}"
-    except (OSError, EOFError, errors.RPCError) as error:
+    except NETWORK_ERRORS as error:
         advice = "check the network, or set `telegram.proxy`"
         yield "problem", "token", f"Telegram did not answer ({type(error).__name__}); {advice}"
     else:

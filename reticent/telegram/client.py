@@ -1,6 +1,6 @@
 """A Telethon client set up for a bot that must lose nothing and keep no names.
 
-This is the only file that touches Telethon's private parts, which is why its version is pinned.
+This file and gaps.py touch Telethon's private parts, which is why its version is pinned.
 """
 
 import asyncio
@@ -13,12 +13,15 @@ from urllib.parse import unquote, urlsplit
 
 from filelock import FileLock, Timeout
 from telethon import TelegramClient, connection, errors, types
+from telethon.network import MTProtoSender
 from telethon.sessions import SQLiteSession
 
 from reticent.config import Telegram
 from reticent.credentials import BotCredentials, hide
 from reticent.events.errors import ConfigError
+from reticent.telegram.gaps import ThoroughBox
 
+NETWORK_ERRORS = (OSError, EOFError, BufferError, errors.RPCError)
 _REMEMBERED_PEERS = 10_000
 _REFUSALS = {
     errors.AccessTokenInvalidError: "TELEGRAM_BOT_TOKEN is not valid; copy it from @BotFather",
@@ -90,6 +93,28 @@ def holding_session(settings: Telegram) -> Iterator[None]:
         yield
 
 
+class _PatientSender(MTProtoSender):  # type: ignore[misc]
+    """Ends the connection at a transport flood error, as any network failure would."""
+
+    failure: Exception | None = None
+
+    def _start_reconnect(self, error: Exception | None) -> None:
+        if _is_flood(error):  # Telethon would dial again at once, which is what was refused.
+            self._reconnect_task = asyncio.create_task(self._disconnect(error))
+        else:
+            super()._start_reconnect(error)
+
+    async def _disconnect(self, error: Exception | None = None) -> None:
+        if _is_flood(error):
+            error = ConnectionError("transport error -429, too many connections")
+        self.failure = self.failure or error
+        await super()._disconnect(error)
+
+
+def _is_flood(error: Exception | None) -> bool:
+    return isinstance(error, errors.InvalidBufferError) and error.code == 429
+
+
 class BotClient(TelegramClient):  # type: ignore[misc]
     def __init__(
         self, settings: Telegram, credentials: BotCredentials, stored: Stored | None
@@ -112,6 +137,15 @@ class BotClient(TelegramClient):  # type: ignore[misc]
             connection_retries=None if listens else 0,
             **_proxy_arguments(settings.proxy),
         )
+        self._sender.__class__, self._message_box = (
+            _PatientSender,
+            ThoroughBox(self._log["messagebox"]),
+        )
+
+    @property
+    def failure(self) -> Exception | None:
+        """Why Telethon gave up on the connection, if it did."""
+        return self._sender.failure or self._updates_error  # type: ignore[no-any-return]
 
     @property
     def is_online(self) -> bool:

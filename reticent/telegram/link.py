@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from itertools import count
+from time import monotonic
 from typing import Any
 
 from telethon import errors, events
@@ -13,11 +14,18 @@ from telethon import errors, events
 from reticent.config import Telegram
 from reticent.credentials import BotCredentials
 from reticent.events.errors import ConfigError, Unavailable
-from reticent.telegram.client import BotClient, NamelessSession, Stored, session_path
+from reticent.telegram.client import (
+    NETWORK_ERRORS,
+    BotClient,
+    NamelessSession,
+    Stored,
+    session_path,
+)
 
 _TICK_SECONDS = 1
 _CATCH_UP_TICKS = 60
 _PATIENCE_SECONDS = 10
+_LONGEST_PAUSE_SECONDS = 60
 _LOGINS_IN_A_ROW = 3  # Each fresh login risks a long flood wait.
 
 log = logging.getLogger(__name__)
@@ -41,9 +49,9 @@ class Link:
         on_login: Callable[[Any], Awaitable[None]],
         on_reconnect: Callable[[], None],
     ) -> None:
-        revocations = 0
+        revocations, backoff = 0, 0.0
         while True:
-            client, pause = None, float(_TICK_SECONDS)
+            client, pause, began = None, float(_TICK_SECONDS), monotonic()
             try:
                 try:
                     client = BotClient(self._settings, self._credentials, stored)
@@ -68,17 +76,28 @@ class Link:
             except errors.FloodWaitError as error:
                 log.warning("Telegram asks for a wait of %d s before logging in", error.seconds)
                 pause = error.seconds
-            except (OSError, EOFError, errors.RPCError, sqlite3.Error, Unavailable) as error:
-                log.warning("the connection to Telegram failed (%s); trying again", error)
+            except (*NETWORK_ERRORS, sqlite3.Error, Unavailable) as error:
+                if (
+                    backoff and monotonic() - began < _LONGEST_PAUSE_SECONDS
+                ):  # It failed again soon.
+                    pause = min(2 * backoff, _LONGEST_PAUSE_SECONDS)
+                backoff = pause
+                log.warning(
+                    "the connection to Telegram failed (%s); trying again in %g s", error, pause
+                )
             await asyncio.sleep(pause)
 
     async def _log_in(self, client: BotClient) -> Any:
         login = asyncio.ensure_future(client.log_in())
         try:
             while not (await asyncio.wait([login], timeout=_PATIENCE_SECONDS))[0]:
+                if client.failure is not None:  # A request that was not yet sent waits for ever.
+                    raise client.failure
                 log.warning("still connecting to Telegram; check the network or `telegram.proxy`")
         finally:
             login.cancel()
+        if client.failure is not None and (login.cancelled() or login.exception()):
+            raise client.failure
         if login.cancelled():  # Telethon shuts itself down on finding the session revoked.
             raise errors.AuthKeyUnregisteredError(None)
         return login.result()

@@ -36,6 +36,28 @@ async def test_a_reaction_that_the_chat_forbids_is_final(telegram, send):
     assert failure.value.permanent
 
 
+@pytest.mark.parametrize("code", [400, 406])
+@pytest.mark.parametrize("name", ["TOPIC_CLOSED", "TOPIC_DELETED", "SOME_NEW_REFUSAL"])
+async def test_a_refusal_is_final_under_either_code(telegram, send, code, name):
+    telegram.fail(SendMessageRequest, Refuse(code, name))
+
+    with pytest.raises(SendError) as failure:
+        await send(topic=4)
+
+    assert (failure.value.permanent, failure.value.maybe_shown) == (True, False)
+    assert failure.value.error in (name, "TopicDeletedError")
+
+
+@pytest.mark.parametrize("fault", [Refuse(406, "AUTH_KEY_DUPLICATED"), "bare_429"])
+async def test_a_broken_session_or_connection_is_no_verdict_on_the_message(telegram, send, fault):
+    telegram.fail(SendMessageRequest, fault)
+
+    with pytest.raises(SendError) as failure:
+        await send()
+
+    assert not failure.value.permanent
+
+
 async def test_styles_are_placed_in_utf_16_units(telegram, send):
     styles = [(s, "") for s in ("bold", "italic", "strike", "code", "quote")]
     styles += [("pre", "py"), ("link", "https://example.org")]
