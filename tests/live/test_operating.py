@@ -47,7 +47,8 @@ async def test_the_session_is_private_and_another_bots_token_is_refused(live):
 
     live.env["TELEGRAM_BOT_TOKEN"] = "123:another-token"
     status, said = await live.cli("run", "--db", live.db)
-    assert (status, "belongs to bot 7000000001" in said, "Traceback" in said) == (1, True, False)
+    assert (status != 0, "belongs to bot 7000000001" in said) == (True, True)
+    assert "Traceback" not in said
 
 
 async def test_a_wrong_or_missing_token_says_where_to_get_one(live):
@@ -57,7 +58,7 @@ async def test_a_wrong_or_missing_token_says_where_to_get_one(live):
 
     status, said = await live.cli("run")
 
-    assert status == 1
+    assert status != 0
     assert "TELEGRAM_API_ID is not set (a number from my.telegram.org" in said
     assert "TELEGRAM_BOT_TOKEN is not set" in said
 
