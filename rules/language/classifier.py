@@ -121,7 +121,7 @@ class Classifier:
         self, message: Message, prose: Prose, words: list[Word], said: list[Word]
     ) -> bool:
         """Too little to answer: short and with hardly a word, or only emoji."""
-        if sum(word.long_words for word in said) >= self._noise.min_words:
+        if prose.shows_link or sum(word.long_words for word in said) >= self._noise.min_words:
             return False
         address_chars = sum(len(w.text) for w in words) - sum(len(w.text) for w in said)
         if len(message.text.strip()) - address_chars < self._noise.min_length:

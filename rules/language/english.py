@@ -44,9 +44,9 @@ FORMS = {
         gracias why_thank_you want_to_thank""",
     t.IN_ADVANCE: "advance",
     t.THANKS: """grateful thankful gratitude appreciate appreciated appreciation appreciative
-        obliged kudos helped helpful worked lifesaver good_job great_job nice_job well_done
-        nice_work good_work great_work great_help big_help you_rock the_best i_owe_you so_kind
-        all_i_need""",
+        obliged kudos helped helpful worked lifesaver good_call good_point good_idea good_catch
+        good_job great_job nice_job well_done nice_work good_work great_work great_help big_help
+        you_rock the_best i_owe_you so_kind all_i_need""",
     t.AGREEMENT: """yes yeah yea yep yup ya aye ok okay okey k kk alright right sure fine good
         great nice cool awesome perfect excellent wonderful amazing brilliant true correct
         accurate factual fact exactly precisely indeed definitely absolutely certainly totally
@@ -88,23 +88,27 @@ FORMS = {
     t.ROOM: """anyone anybody any_of_you someone somebody everyone everybody guys folks hi_all
         hello_all""",
     t.TROUBLE: """fail fails failed failing failure crash crashed broken broke breaks hangs
-        hanging freezes freezing frozen stuck down problem issue dies died leaks leaking refuses
-        refused denied unreachable unavailable slow dropping restarting times_out timed_out
-        timing_out out_of_memory i_cant i_cannot unable""",
+        hanging freezes freezing frozen stuck down problem issue dies died dying exits expired
+        is_full leaks leaking refuses refused denied unreachable unavailable slow dropping
+        restarting times_out timed_out timing_out i_cant i_cannot unable""",
     t.TROUBLE | t.ERROR: "error errors exception",
-    t.TROUBLE | t.TECHNICAL: "crashes crashing segfaults",
+    t.TROUBLE | t.TECHNICAL: "crashes crashing segfaults out_of_memory",
+    t.TROUBLE | t.MACHINE: "hangs freezes",
     t.PRINTS: """says returns returning gives giving throws throwing shows prints getting i_get
         im_getting we_get""",
-    t.WORKS: """work works worked working help helps helped helpful fix fixed solve solved change
-        changed changes happen happens happened""",
-    t.GRASPS: "understand understood follow following clear get_it got_it get_that make_sense",
-    t.KNOWS: "know knew think thought realize realise notice expect aware matter mean like care",
+    t.WORKS: """work works worked working help helps helped helping helpful fix fixed solve solved
+        change changed changes happen happens happened""",
+    t.GRASPS: """i_see understand understood follow following clear get_it got_it get_that
+        make_sense""",
+    t.KNOWS: """know knew think thought realize realise believe notice expect aware matter mean
+        like care""",
     t.TRIES: "try trying check checking look looking test testing read reading see give dig",
     t.FAILED: """unclear confused confusing no_luck no_change no_effect no_difference no_dice no_joy
         no_sense worse already_tried already_did tried_that im_lost lost_me not_it not_what""",
     t.SAME: "same",
     t.SAME | t.TROUBLE: "same_thing same_result same_as_before",
     t.STILL: "still keeps persists one_more another",
+    t.SINCE: "since_the since_upgrading since_updating after_the_upgrade after_the_update keeps",
     t.NOW: "now",
     t.CEASED: "stopped stops no_longer",
     t.GONE: "gone disappeared went_away without",
@@ -120,8 +124,8 @@ FORMS = {
     t.INSULT: """stupid dumb idiot moron useless worthless clueless fool retarded braindead trash
         garbage nonsense bullshit rubbish suck sucks loser""",
     t.SNEER: "serious kidding joking drunk insane crazy nuts lying brain wrong_with_you",
-    t.DISMISSAL: """go_away get_lost fuck_off fuck_you piss_off screw_you go_to_hell
-        who_asked get_a_life""",
+    t.DISMISSAL: """go_away get_lost go_learn go_read fuck_off fuck_you piss_off screw_you
+        go_to_hell who_asked get_a_life""",
     t.DISMISSAL | t.HUSH: """shut_up shutup stfu shut_it shut_the_fuck_up shut_the_hell_up
         shut_your_mouth zip_it""",
     t.HUSH: "quiet hush shush silence silent pipe_down",
@@ -138,6 +142,8 @@ FORMS = {
 
 # Matched in any inflection.
 LEMMAS = {
+    t.MACHINE: """computer laptop phone pc internet network site service build test pod
+        certificate bot""",
     t.TECHNICAL: """log server database db sql nosql cluster container docker kubernetes k8s
         deploy deployment commit rebase repo repository git github gitlab code script bug debug
         compiler compile framework plugin config configuration port localhost hostname dns proxy

@@ -6,6 +6,7 @@ from reticent.rules.language import traits as t
 from reticent.rules.language.clauses import Clause, denied, denies
 
 MAY_GO_WRONG = t.NEGATION | t.TROUBLE | t.FAILED | t.SAME | t.STILL | t.CEASED | t.STATUS
+MAY_GO_WRONG |= t.PRINTS | t.SINCE
 MAY_SETTLE = t.SETTLED | t.ACHIEVED
 
 _I = frozenset({"я", "мы", "i", "we", "im"})
@@ -34,11 +35,21 @@ def is_setback(clause: Clause) -> bool:
         )
     if traits & (t.SAME | t.STILL) and traits & (t.TROUBLE | t.STATUS):
         return True
-    # «всё так же», "still nothing"
-    is_bare = all(word.traits & _NOTHING_NEW for word in clause.words)
-    if is_bare and not traits & t.ACKNOWLEDGES and len(clause.words) > 1:
-        return bool(traits & t.SAME or (traits & t.STILL and traits & t.NEGATION))
-    return len(clause.words) <= 2 and _refuses(clause)
+    return _is_terse_setback(clause)
+
+
+def _is_terse_setback(clause: Clause) -> bool:
+    """«всё так же», "still nothing", "it failed", «он её не видит»."""
+    traits, words = clause.traits, clause.words
+    if all(word.traits & (_NOTHING_NEW | t.TROUBLE) for word in words):
+        if traits & t.ACKNOWLEDGES:
+            return False
+        if traits & t.TROUBLE:
+            return len(words) <= 2
+        is_unchanged = traits & t.SAME or (traits & t.STILL and traits & t.NEGATION)
+        return len(words) > 1 and bool(is_unchanged)
+    content = [word for word in words if not word.traits & (t.FUNCTION | t.NOT)]
+    return len(content) == 1 and _refuses(clause)
 
 
 def is_fault(clause: Clause, technical: bool) -> bool:
@@ -46,16 +57,21 @@ def is_fault(clause: Clause, technical: bool) -> bool:
     traits = clause.traits
     if not traits & MAY_GO_WRONG or not _is_own_news(clause) or _trouble_is_gone(clause):
         return False
-    if traits & t.WAS or any(word.text in _MAYBE for word in clause.body[1:] if not traits & t.NOT):
+    is_a_guess = not traits & t.NOT and any(word.text in _MAYBE for word in clause.body[1:])
+    if traits & t.WAS or is_a_guess:
         return False  # «ошибка была в конфиге» explains, and "it may crash" warns.
     is_met = bool(traits & (t.PRINTS | t.MINE | t.SAME | t.STILL | t.NOW))
     if traits & (t.ERROR | t.STATUS) and is_met:
         return True
-    if not technical:
+    if not (technical or traits & t.MACHINE):
         return False
+    if _has_subject(clause, _I) and not traits & (t.MINE | t.ERROR):
+        return False  # "we scaled it down"
     if traits & t.TROUBLE or (traits & t.STATUS and traits & t.TECHNICAL):
         return True
-    return _refuses(clause) or is_setback(clause) and not traits & t.GRASPS or _has_ceased(clause)
+    if is_setback(clause) and not traits & t.GRASPS:
+        return True
+    return any(sign(clause) for sign in (_refuses, _has_ceased, _prints_a_failure, _has_changed))
 
 
 def _refuses(clause: Clause) -> bool:
@@ -70,9 +86,29 @@ def _refuses(clause: Clause) -> bool:
     )
 
 
+def _prints_a_failure(clause: Clause) -> bool:
+    """«отдаёт 500», "shows no data". Elsewhere 500 is only an amount."""
+    return any(
+        word.traits & t.PRINTS and (then.text in ("400", "500", "500s") or then.traits & t.NEGATION)
+        for word, then in pairwise(clause.words)
+    )
+
+
+def _has_changed(clause: Clause) -> bool:
+    """It acts up since some change, or keeps doing so, and nothing says that this is welcome."""
+    if not clause.traits & t.SINCE or is_good_news(clause):
+        return False
+    if clause.traits & (t.ACKNOWLEDGES | t.IMPERATIVE | t.INFINITIVE | t.PLAN | t.WISH):
+        return False
+    return (
+        bool(clause.traits & (t.BEHAVES | t.THIRD_PERSON | t.PRINTS))
+        or not clause.traits & t.CYRILLIC
+    )
+
+
 def _has_ceased(clause: Clause) -> bool:
     """«перестал принимать», "stopped accepting"."""
-    return not _has_subject(clause, _I) and any(
+    return any(
         word.traits & t.CEASED and (then.traits & t.INFINITIVE or then.text.endswith(("ing", "s")))
         for word, then in pairwise(clause.words)
     )
@@ -116,12 +152,14 @@ def _trouble_is_gone(clause: Clause) -> bool:
 
 
 def is_good_news(clause: Clause) -> bool:
-    """«теперь всё собирается» is not known to be good, but «заработало» and "no errors" are."""
+    """«заработало», «теперь всё собирается», "no more errors"."""
     traits = clause.traits
     if traits & (t.CONDITION | t.PARTLY | t.STILL):
         return False
     if traits & t.TROUBLE:
         return _trouble_is_gone(clause)
+    if traits & t.NOW and not traits & t.NEGATION and any(w.text == "все" for w in clause.words):
+        return not traits & t.PRINTS
     return not traits & t.NEGATION and any(
         word.traits & (t.WORKS | MAY_SETTLE) and not word.traits & (t.INFINITIVE | t.ORDER)
         for word in clause.words

@@ -36,6 +36,7 @@ class Prose(Struct, gc=False):
     text: str
     shows_code: bool = False
     shows_error: bool = False
+    shows_link: bool = False
     mentions_someone: bool = False
 
 
@@ -48,6 +49,7 @@ def prose_of(text: str, spans: tuple[Span, ...], bot_id: int | None, handle: str
 
         def hide(shown: re.Match[str]) -> str:
             prose.shows_code |= shown["code"] is not None
+            prose.shows_link |= shown["code"] is None
             # A question mark after a link belongs to the sentence.
             return " ?" if shown[0].endswith("?") and not shown["code"] else " "
 
@@ -69,6 +71,7 @@ def _apply_spans(prose: Prose, spans: tuple[Span, ...], bot_id: int | None, hand
             is_us = span.kind == "mention" and span.user == bot_id
             pieces += [prose.text[done : span.start], f" {handle} " if is_us else " "]
             prose.shows_code |= span.kind == "code"
+            prose.shows_link |= span.kind == "link"
             prose.mentions_someone |= span.kind == "mention" and not is_us
         done = max(done, span.end)
     prose.text = "".join(pieces) + prose.text[done:]

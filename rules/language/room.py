@@ -13,7 +13,7 @@ Sentence = list[Clause]
 
 _SLIGHT = t.FUNCTION | t.OPENER | t.ACKNOWLEDGES | t.HANDLE | t.AUX
 _TAGS = frozenset({"нет", "не", "да", "верно", "так", "правильно", "right", "no", "eh", "huh"})
-_GUESSES = frozenset({"может", "мб", "вероятно", "наверное", "maybe", "perhaps", "tried"})
+_GUESSES = frozenset({"может", "мб", "вероятно", "наверное", "вроде", "maybe", "perhaps", "tried"})
 _GENERALISES = frozenset({"ли", "there", "when", "if", "allows", "lets"})
 _FAVOURS = frozenset({"can you", "could you", "would you", "will you", "можете"})
 _INTENDS = frozenset({"хочу", "я хочу"})
@@ -53,7 +53,9 @@ def _is_for_all(clause: Clause) -> bool:
 
 def _appeals(clause: Clause) -> bool:
     """«подскажите», «нужен совет», "please help": one who is helping does not say so."""
-    if not clause.traits & t.SEEKS or not clause.body or clause.body[0].text in _INTENDS:
+    if not clause.traits & t.SEEKS or clause.traits & t.ONE_LISTENER:
+        return False
+    if not clause.body or clause.body[0].text in _INTENDS:
         return False
     if clause.traits & (t.WISH | t.PLEA) or (clause.body[0].traits & t.SEEKS and is_order(clause)):
         return not clause.traits & t.YOURS
@@ -82,7 +84,7 @@ def _needs_no_question_mark(clause: Clause) -> bool:
     head = clause.body[0]
     if head.traits & t.WH:
         return bool(clause.traits & (t.INFINITIVE | t.AUX | t.HELP | t.TECHNICAL))
-    if head.traits & t.LISTENERS or head.text in _INTENDS:
+    if head.traits & (t.LISTENERS | t.DEPTH) or head.text in _INTENDS:
         return False  # «можете попробовать…» is advice.
     return not clause.traits & t.PLEA or bool(clause.traits & (t.ROOM | t.WH))
 
@@ -100,6 +102,8 @@ def _is_own_fault(fault: Clause, clauses: list[Clause], traits: int) -> bool:
         return False
     if fault.traits & t.MINE:
         return bool(fault.traits & (t.TECHNICAL | t.FOREIGN | t.ERROR))
+    if any(word.text in _GUESSES for word in fault.words):
+        return False
     names_its_subject = traits_of(fault.words[:3]) & (t.TECHNICAL | t.FOREIGN)
     is_brief = fault is clauses[0] and length_of(clauses) < _OWN_STORY
     return is_brief and bool(names_its_subject) and not fault.words[0].traits & (t.NOT | t.POINTS)
@@ -151,6 +155,8 @@ def _stands_alone(clauses: list[Clause], traits: int, questions: list[Sentence])
     asks_how, carries_on = any(map(_asks_how, asked)), _carries_on(clauses)
     if carries_on and not asks_how and clauses[0].words[0].text not in _ALSO_OPENS:
         return False
+    if carries_on and not traits & (t.QUERY | t.WH):
+        return False
     if length_of(clauses) >= _OWN_STORY:
         return True
     words = [word for clause in clauses for word in clause.words]
@@ -160,6 +166,7 @@ def _stands_alone(clauses: list[Clause], traits: int, questions: list[Sentence])
         if not any(clause.traits & t.WH for clause in asked):
             # A yes-or-no question mostly checks a detail, the more so with no verb or subject.
             needed += 2 * (not traits & (t.VERB | t.AUX)) + 3 * bool(traits & t.DID)
+            needed += not traits & (t.TECHNICAL | t.FOREIGN)
     return sum(w.long_words for w in words if w.traits & t.WH or not w.traits & _SLIGHT) >= needed
 
 

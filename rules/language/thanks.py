@@ -5,12 +5,14 @@ from itertools import pairwise
 from reticent.rules.language import traits as t
 from reticent.rules.language.asking import asks_in_words, is_elliptical
 from reticent.rules.language.clauses import Clause, denied, length_of
+from reticent.rules.language.lexicon import Word, traits_of
 from reticent.rules.language.outcomes import is_fault, is_good_news, is_setback, settles
 
 _SPOILS_THANKS = t.CONTRAST | t.IMPERATIVE | t.WISH | t.INSULT
 _MAY_CLOSE = t.TRIES | t.SETTLED | t.ACHIEVED
 _SUBJECT_MATTER = t.TECHNICAL | t.FOREIGN
 _RESERVATIONS = frozenset({"только", "правда", "only"})
+_MEANS_TO = frozenset({"will", "можно", "надо", "нужно", "стоит"})
 _LONGEST_ASIDE = 9
 _LONGEST_CLOSING = 30
 
@@ -49,7 +51,9 @@ def _only_acknowledges(clause: Clause, in_thanks: bool) -> bool:
     if words[0].traits & t.AUX and len(words) > 1 and words[1].traits & t.SUBJECT:
         return False  # "is that right"
     # «спасибо, что ответил»
-    thanked = in_thanks and words[0].text == "что" and bool(clause.traits & t.THIRD_PERSON)
+    thanked = (
+        in_thanks and words[0].text == "что" and bool(clause.traits & (t.THIRD_PERSON | t.VERB))
+    )
     for n, word in enumerate(words):
         if thanked and word.text in ("for", "за", "что"):
             # What the thanks are for can be anything, short of a question or a complaint.
@@ -66,25 +70,28 @@ def _is_plan(clause: Clause) -> bool:
     """«пойду пробовать», "I'll check the logs", "will try tonight"."""
     if clause.traits & t.PLAN:
         return not clause.traits & (t.WISH | t.NOT)
-    return any(a.text == "will" and b.traits & t.TRIES for a, b in pairwise(clause.words))
+    return any(a.text in _MEANS_TO and b.traits & t.TRIES for a, b in pairwise(clause.words))
 
 
 def _leaves_open(clause: Clause) -> bool:
     """It asks, objects, or tells of something that still needs an answer."""
     traits = clause.traits
-    if traits & (t.INSULT | t.SNEER | t.DISMISSAL | t.IMPERATIVE | t.PLEA):
+    if traits & (t.SNEER | t.DISMISSAL | t.IMPERATIVE | t.PLEA):
         return True
+    if traits & t.INSULT:  # An apology for «глупый вопрос» is aimed at nobody else.
+        return not (traits & t.ISSUE or clause.words[0].text in ("я", "im", "i"))
     if traits & t.UNSPACED and not traits & t.GRATITUDE:
         return True  # Too few of its words are known to tell an aside from a complaint.
     if is_setback(clause) or is_fault(clause, technical=True):
         return True
-    if _is_plan(clause):
+    if _is_plan(clause) or settles(clause):
         return False
     if is_elliptical(clause) or _asks_midway(clause):
         return True
     if asks_in_words(clause) and not traits & t.WH:
         return True
-    if traits & (t.CONTRAST | t.STILL) or clause.words[0].text in _RESERVATIONS:
+    objects = traits & (t.CONTRAST | t.STILL) and not traits & t.CONDITION
+    if objects or clause.words[0].text in _RESERVATIONS:
         # "thanks though" and «всё равно спасибо» object to nothing.
         return not all(w.traits & (t.CONTRAST | t.ACKNOWLEDGES | t.GLUE) for w in clause.words) or (
             not traits & t.GRATITUDE
@@ -100,7 +107,9 @@ def _asks_midway(clause: Clause) -> bool:
         if word.traits & (t.GRASPS | t.KNOWS | t.TRIES) or word.text in ("то", "thats", "exactly"):
             return False  # What follows is reported: «понял как оно устроено».
         if word.traits & t.WH:
-            return not (n and clause.words[n - 1].traits & t.AUX)  # "this is what I needed"
+            # Further in, it mostly compares or relates: «работает как надо», "what I needed".
+            after = traits_of(clause.words[n + 1 : n + 2])
+            return word is clause.body[0] or bool(after & (t.INFINITIVE | t.AUX))
         if word.traits & t.WISH or word.text == "ли":
             return True
     return False
@@ -113,7 +122,14 @@ def _denies_a_fact(clause: Clause) -> bool:
     words = list(denied(clause))
     if any(word.traits & t.KNOWS for word in words):
         return False
-    return not clause.traits & t.CYRILLIC or not words or any(w.traits & t.VERB for w in words[:2])
+    return not clause.traits & t.CYRILLIC or not words or any(map(_is_news, words[:2]))
+
+
+def _is_news(word: Word) -> bool:
+    """Denied, any verb is, but for the speaker's own past: «раньше не пробовал»."""
+    if word.traits & t.THIRD_PERSON and not word.traits & t.BEHAVES:
+        return bool(word.traits & (t.ACHIEVED | t.WORKS | t.GRASPS))
+    return bool(word.traits & t.VERB)
 
 
 def _tells_of_a_state(clause: Clause) -> bool:

@@ -68,6 +68,7 @@ BREVITY = _bit()
 
 # How things went
 TECHNICAL = _bit()
+MACHINE = _bit()  # Everyday words for things whose faults are technical: "laptop", «сайт».
 TROUBLE = _bit()
 ERROR = _bit()
 PRINTS = _bit()  # «выдаёт», "returns"
@@ -78,6 +79,7 @@ TRIES = _bit()
 FAILED = _bit()
 SAME = _bit()
 STILL = _bit()
+SINCE = _bit()  # «после обновления», "keeps"
 NOW = _bit()
 CEASED = _bit()
 GONE = _bit()

@@ -19,3 +19,8 @@ def test_a_mention_is_told_by_its_user_or_else_by_its_text(text, spans, call, el
     reading = read(text, spans=tuple(spans))
 
     assert (reading.call, reading.elsewhere) == (call, elsewhere)
+
+
+@pytest.mark.parametrize("spans", [(), (Span("link", 0, 19),)])
+def test_a_link_is_something_to_answer_however_short(spans):
+    assert read("https://example.org", spans=spans).kind == "remark"

@@ -21,6 +21,7 @@ ADVICE = """
 скинь конфиг, пожалуйста | покажите настройки | почему бы не взять автобус?
 почему не купить новый?
 может, дело в кабеле? | а если переустановить драйвер целиком? | хочу посоветовать один фильм
+Подробности и запись встречи лежат в канале
 try turning it off and on | why not use a cron job? | maybe the cable is loose?
 have you tried another browser? | what about a clean install? | please post the whole log
 """
@@ -33,6 +34,8 @@ WITHIN_A_TALK = """
 а ты какую версию ставил? | какая у вас версия? | роутер перезагружали? | в докере? | а где?
 или через прокси запускается? | то есть всё придётся ставить заново? | он точно включён? | зачем?
 а на маке | не помогло | та же ошибка | да, у меня тоже докер падает
+угу, нужен ещё и ключ от подвала | а где не подскажешь? | обеда не будет?
+докер вроде не работает под этим ядром | так что нужно менять сервер
 which version are you on? | what does your config say? | on Windows? | can you paste the output?
 so it works now? | or is the other one broken? | same error | why?
 """

@@ -10,6 +10,9 @@ CLOSES = """
 спасибо, ты лучший бот на свете | шикарное объяснение, благодарю | спасибо, не знал про такое
 всё равно спасибо | нет, спасибо, не надо | спасибо за помощь с ошибкой в nginx
 спасибо, надо будет почитать | спасибо, то что нужно | всё, разобралась, вопрос закрыт
+спасибо, раньше такое не настраивал | спасибо за идею, если будет время, вернусь к ней
+спасибо, можно попробовать | спасибо, что помогли настроить | спасибо, но уже разобралась
+спасибо, работает как надо | спасибо, теперь всё грузится | thanks, sorry for the dumb question
 thanks, I'll read up on it tomorrow | ok, will try after lunch | cheers, gonna restart the server
 thanks, no more errors | thank you, that solved the problem | thanks, the error is gone
 thanks, works like a charm | thanks, you are a genius | thanks, didn't know that
@@ -25,6 +28,7 @@ LEAVES_OPEN = """
 спасибо, покажи ещё пример | спасибо, ничего не изменилось | спасибо, тупица
 ищу курс по сетям, заранее спасибо | скажи спасибо по-грузински | спасибо, а если без sudo
 да, завтра поеду в Казань | спасибо, попробую, а где лежит конфиг
+спасибо, не смог открыть | спасибо, не вижу этой кнопки
 thanks, but I use a Mac | thanks, now it says permission denied | thanks, I can't find that menu
 thanks, there is no such file | thanks bob how do I undo it | thanks, still broken
 thanks, and on Windows | thanks, one more thing | thanks, I need it in Python | thanks for nothing
