@@ -16,6 +16,18 @@ from reticent.events.checks import (
 from reticent.events.errors import InputError
 
 
+class Report(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """What a sender says of an alert, beyond its state."""
+
+    episode: str | None = None  # Differs when it has fired anew. None if the sender cannot tell.
+    since: float | None = None  # Unix seconds.
+    ended: float | None = None
+    reminder: bool = False  # If nothing has changed, it is repeated on purpose.
+    stamp: str | None = None  # Differs between two reminders, if the sender dates them.
+    value: str | None = None
+    link: str | None = None
+
+
 class Notification(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     type: str
     title: str
@@ -25,6 +37,7 @@ class Notification(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fal
     at: float | None = None
     alert: str | None = None  # Pairs an alert's firing with its resolution.
     resolved: bool = False
+    report: Report = Report()
     quotes: int | None = None  # The person whose words these are, for erasure.
 
 
