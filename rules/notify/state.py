@@ -1,0 +1,117 @@
+"""What one notification type knows: the items that wait, and what its recipients were told."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+
+from msgspec import Struct, field
+
+from reticent.events.digest import Alert, DigestSealed, Window
+from reticent.rules.calendar import NEVER
+
+
+class Kind(StrEnum):
+    ROUTINE = "routine"
+    URGENT = "urgent"
+    FOLLOW_UP = "follow_up"  # The repeats of one urgent item.
+    SNOOZED = "snoozed"
+    ACKED = "acked"  # The repeats of one acknowledged item.
+
+
+class Item(Struct, frozen=True, array_like=True, gc=False):
+    kin: int | None
+    likeness: int | None
+    is_urgent: bool
+
+
+class OpenWindow(Struct, frozen=True, gc=False):
+    window: Window
+    version: int  # Of the event that opened it.
+    item: int
+
+
+class Batch(Struct):
+    """Notifications that will leave together."""
+
+    kind: Kind
+    random_id: int
+    epoch: int
+    first_ms: int  # Its oldest item's, which may have come from another batch.
+    opened_ms: int
+    last_ms: int
+    items: dict[int, Item] = field(default_factory=dict)
+    first_normal_ms: int | None = None
+    last_normal_ms: int | None = None
+    has_urgent: bool = False
+    is_mixed: bool = False  # A restored store may have sent its `random_id` with other items.
+    window: OpenWindow | None = None
+
+
+class AlertState(Struct, gc=False):
+    alert: Alert
+    last: int  # The number of its newest item,
+    last_ms: int
+    changed: int  # and of the newest that was no reminder.
+    changed_ms: int
+    waiting: set[int] = field(default_factory=set)
+    told: int = 0  # Its newest item in a digest.
+    told_resolved: bool = False
+
+
+class Ack(Struct):
+    at_ms: int
+    by: int | None
+    seen_ms: int
+    is_urgent: dict[int, bool] = field(default_factory=dict)  # By likeness.
+
+
+class TypeState(Struct):
+    arrived_ms: int = 0
+    batches: dict[str, Batch] = field(default_factory=dict)
+    places: dict[int, str] = field(default_factory=dict)  # Each waiting item's batch.
+    sealed: list[tuple[int, DigestSealed]] = field(default_factory=list)
+    windows: dict[int, OpenWindow] = field(default_factory=dict)  # By likeness, oldest first.
+    news: int = 0  # The newest item that was no repeat.
+    # The last routine digest: its items by likeness, its version, its time and its streak.
+    told: dict[int, int] = field(default_factory=dict)
+    told_version: int = 0
+    told_ms: int = NEVER
+    streak: int = 0
+    alerts: dict[int, AlertState] = field(default_factory=dict)  # By kin, oldest first.
+    acks: dict[int, Ack] = field(default_factory=dict)  # By kin.
+    snoozed_until_ms: int = NEVER
+    snoozed_by: int | None = None
+
+    def undelivered_items(self) -> Iterator[int]:
+        yield from self.places
+        for _, sealed in self.sealed:
+            yield from sealed.digest.items
+
+    def item(self, number: int) -> Item:
+        return self.batches[self.places[number]].items[number]
+
+    def held_batch(self, kind: Kind, of: int | None, now_ms: int) -> str:
+        """The key of a snooze's or an ack's batch, which it opens if need be."""
+        key = key_of(kind, of)
+        if key not in self.batches:
+            self.batches[key] = Batch(kind, 0, 0, now_ms, now_ms, now_ms, is_mixed=True)
+        return key
+
+    def put(self, key: str, number: int, item: Item) -> None:
+        self.batches[key].items[number], self.places[number] = item, key
+
+    def take(self, number: int) -> Item:
+        batch = self.batches[key := self.places.pop(number)]
+        if len(batch.items) == 1:
+            del self.batches[key]
+        return batch.items.pop(number)
+
+    def move(self, numbers: Iterable[int], key: str) -> None:
+        target = self.batches[key]
+        for number in list(numbers):
+            target.first_ms = min(target.first_ms, self.batches[self.places[number]].first_ms)
+            target.is_mixed = True
+            self.put(key, number, self.take(number))
+
+
+def key_of(kind: Kind, *of: int | None) -> str:
+    return " ".join([kind, *map(str, of)])
