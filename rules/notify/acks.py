@@ -1,0 +1,89 @@
+"""An ack holds the repeats and reminders of an item, until it resolves or changes."""
+
+from collections.abc import Mapping
+
+from reticent.events.digest import NotificationAccepted
+from reticent.events.holds import Acked, Hold, Known
+from reticent.events.terms import Urgency
+from reticent.rules.notify.state import Ack, Batch, Kind, TypeState, key_of
+
+# An item that stays away this long is over. A little more than a day, for what runs daily.
+LAPSE_MS = 25 * 3_600_000
+
+
+def in_force(state: TypeState, kin: int | None, now_ms: int) -> Ack | None:
+    ack = state.acks.get(kin or 0)
+    return ack if ack and now_ms < ack.seen_ms + LAPSE_MS else None
+
+
+def of_batch(state: TypeState, batch: Batch) -> Ack:
+    return state.acks[next(iter(batch.items.values())).kin or 0]
+
+
+def holds(state: TypeState, event: NotificationAccepted, now_ms: int) -> bool:
+    """Another body, another state or a higher priority is a change."""
+    ack = in_force(state, event.kin, now_ms)
+    if ack is None or event.likeness not in ack.is_urgent:
+        return False
+    return event.priority is not Urgency.HIGH or ack.is_urgent[event.likeness]
+
+
+def current_items(state: TypeState) -> list[int]:
+    """What the recipients were told of and may hear of again."""
+    alerts = (known.told for known in state.alerts.values() if known.told)
+    return [*alerts, *state.told.values(), *(opened.item for opened in state.windows.values())]
+
+
+def decide(
+    state: TypeState, items: Mapping[int, NotificationAccepted], by: int | None, now_ms: int
+) -> tuple[Acked | None, int]:
+    """The event, if any of these is not acknowledged yet, and how many are after it."""
+    standing: set[int] = set()
+    fresh: dict[int, Known] = {}
+    for number, event in items.items():
+        if event.kin is None or event.likeness is None or _is_past(state, number, event):
+            continue
+        standing.add(event.likeness)
+        is_urgent = event.priority is Urgency.HIGH
+        if not holds(state, event, now_ms) and (is_urgent or event.likeness not in fresh):
+            fresh[event.likeness] = Known(event.kin, event.likeness, is_urgent)
+    return Acked(now_ms, tuple(fresh.values()), by) if fresh else None, len(standing)
+
+
+def _is_past(state: TypeState, number: int, event: NotificationAccepted) -> bool:
+    """An old message's button must not silence a firing that nobody has seen."""
+    if event.alert is None:
+        return False
+    known = state.alerts.get(event.kin or 0)
+    return known is None or known.alert.resolved or known.changed > number
+
+
+def evolve(state: TypeState, event: Acked) -> None:
+    for kin in [kin for kin in state.acks if not in_force(state, kin, event.at_ms)]:
+        state.acks[kin].is_urgent.clear()
+        if key_of(Kind.ACKED, kin) not in state.batches:
+            del state.acks[kin]
+    for known in event.items:
+        ack = state.acks.setdefault(known.kin, Ack(event.at_ms, event.by, event.at_ms))
+        ack.at_ms, ack.by, ack.seen_ms = event.at_ms, event.by, event.at_ms
+        ack.is_urgent[known.likeness] = known.urgent
+    acked = {known.likeness: known for known in event.items}
+    for batch in list(state.batches.values()):
+        if batch.kind in (Kind.ACKED, Kind.URGENT):
+            continue
+        for number, item in list(batch.items.items()):
+            match = acked.get(item.likeness or 0)
+            if match and (match.urgent or not item.is_urgent):
+                state.move([number], state.held_batch(Kind.ACKED, item.kin, event.at_ms))
+
+
+def note(state: TypeState, event: NotificationAccepted, key: str) -> None:
+    """A change ends the ack, and takes what that held along into its batch."""
+    if event.kin is None:
+        return
+    if event.held is Hold.ACK:
+        state.acks[event.kin].seen_ms = event.at_ms
+    elif state.acks.pop(event.kin, None) and (
+        held := state.batches.get(key_of(Kind.ACKED, event.kin))
+    ):
+        state.move(held.items, key)

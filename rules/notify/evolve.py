@@ -1,0 +1,101 @@
+"""The fold of a notification type's events."""
+
+from typing import assert_never
+
+from reticent.events.clock import ClockSetBack
+from reticent.events.digest import (
+    DigestHandedOver,
+    DigestSealed,
+    NotificationAccepted,
+    TypeEvent,
+    Window,
+)
+from reticent.events.holds import Acked, Hold, Snoozed, Unsnoozed
+from reticent.events.terms import Urgency
+from reticent.rules.moments import set_back
+from reticent.rules.notify import acks, alerts, backoff, snooze
+from reticent.rules.notify.state import Batch, Item, Kind, OpenWindow, TypeState, key_of
+
+
+def evolve(state: TypeState, event: TypeEvent, version: int) -> None:
+    match event:
+        case NotificationAccepted():
+            _accept(state, event, version)
+        case DigestSealed():
+            _seal(state, event, version)
+        case DigestHandedOver():
+            del state.sealed[0]
+        case Snoozed() | Unsnoozed():
+            snooze.evolve(state, event)
+        case Acked():
+            acks.evolve(state, event)
+        case ClockSetBack():
+            set_back(state, event)
+        case _:
+            assert_never(event)
+
+
+def _accept(state: TypeState, event: NotificationAccepted, number: int) -> None:
+    state.arrived_ms = event.at_ms
+    key, is_urgent = _batch_for(state, event, number), event.priority is Urgency.HIGH
+    state.put(key, number, Item(event.kin, event.likeness, is_urgent))
+    batch = state.batches[key]
+    batch.last_ms = event.at_ms
+    batch.has_urgent |= is_urgent
+    if event.priority is Urgency.NORMAL:
+        batch.last_normal_ms = event.at_ms
+        if batch.first_normal_ms is None:
+            batch.first_normal_ms = event.at_ms
+    if _is_news(state, event):
+        state.news = number
+    if event.alert and event.kin:
+        alerts.note(state, event.kin, event.alert, number, event.at_ms)
+    acks.note(state, event, key)
+
+
+def _is_news(state: TypeState, event: NotificationAccepted) -> bool:
+    if event.alert and not event.alert.reminder:
+        return True
+    if event.held is Hold.ACK:
+        return False
+    if event.priority is Urgency.HIGH:
+        return event.folds_until_ms is not None and event.alert is None
+    return event.likeness not in state.told
+
+
+def _batch_for(state: TypeState, event: NotificationAccepted, number: int) -> str:
+    at_ms, window = event.at_ms, None
+    if event.held is Hold.ACK:
+        return state.held_batch(Kind.ACKED, event.kin, at_ms)
+    if event.held is Hold.SNOOZE:
+        return state.held_batch(Kind.SNOOZED, None, at_ms)
+    # After a restore Telegram may know the old batch's random_id, and would swallow newcomers.
+    if event.priority is not Urgency.HIGH or event.likeness is None:
+        kind, key = Kind.ROUTINE, key_of(Kind.ROUTINE, event.epoch)
+    elif (until_ms := event.folds_until_ms) is None:
+        kind, key = Kind.FOLLOW_UP, key_of(Kind.FOLLOW_UP, event.epoch, event.likeness)
+        window = state.windows[event.likeness]
+    else:
+        kind, key = Kind.URGENT, key_of(Kind.URGENT, number)
+        opened = OpenWindow(Window(event.likeness, until_ms, until_ms), number, number)
+        backoff.open_window(state, opened, at_ms)
+    if key not in state.batches:
+        batch = Batch(kind, event.random_id, event.epoch, at_ms, at_ms, at_ms, window=window)
+        state.batches[key] = batch
+    return key
+
+
+def _seal(state: TypeState, event: DigestSealed, version: int) -> None:
+    digest, told = event.digest, {}
+    for number in digest.items:
+        if known := alerts.of_item(state, number):
+            alerts.tell(known)
+        if (likeness := state.take(number).likeness) is not None:
+            told[likeness] = number
+    if digest.held is Hold.SNOOZE or (digest.held is None and digest.priority is not Urgency.HIGH):
+        state.told, state.told_version = told, version
+        state.told_ms, state.streak = event.at_ms, event.streak
+    if event.window:
+        opened = OpenWindow(event.window, version, told[event.window.likeness])
+        backoff.open_window(state, opened, event.at_ms)
+    state.sealed.append((version, event))

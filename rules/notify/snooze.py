@@ -1,0 +1,36 @@
+"""A snooze holds a whole type, urgent items too. Then one digest tells what came."""
+
+from reticent.events.holds import Snoozed, Unsnoozed
+from reticent.rules.notify.state import Kind, TypeState, key_of
+
+_SAME_PRESS_MS = 60_000
+
+
+def decide(
+    state: TypeState, for_ms: int, by: int | None, may_shorten: bool, now_ms: int
+) -> Snoozed | Unsnoozed | None:
+    if not for_ms:
+        return Unsnoozed(now_ms, by) if now_ms < state.snoozed_until_ms else None
+    if not may_shorten and now_ms + for_ms < state.snoozed_until_ms + _SAME_PRESS_MS:
+        return None
+    return Snoozed(now_ms, now_ms + for_ms, by)
+
+
+def evolve(state: TypeState, event: Snoozed | Unsnoozed) -> None:
+    state.snoozed_by = event.by
+    if isinstance(event, Unsnoozed):
+        state.snoozed_until_ms = event.at_ms
+        return
+    state.snoozed_until_ms = event.until_ms
+    for batch in list(state.batches.values()):
+        if batch.kind not in (Kind.SNOOZED, Kind.ACKED):
+            key = state.held_batch(Kind.SNOOZED, None, event.at_ms)
+            held = state.batches[key]
+            held.has_urgent |= batch.has_urgent
+            held.first_normal_ms = held.first_normal_ms or batch.first_normal_ms
+            state.move(batch.items, key)
+
+
+def held_items(state: TypeState) -> int:
+    batch = state.batches.get(key_of(Kind.SNOOZED, None))
+    return len(batch.items) if batch else 0
