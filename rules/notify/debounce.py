@@ -1,49 +1,34 @@
-"""One notification type: what waits, when it is due, and the digests that it becomes."""
+"""One notification type: where an item waits, when it is due, and the digest that it becomes."""
 
 import re
-from typing import assert_never
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
-from reticent.events.digest import (
-    Digest,
-    DigestHandedOver,
-    DigestSealed,
-    NotificationAccepted,
-    TypeEvent,
-)
+from reticent.events.digest import Digest, DigestSealed, NotificationAccepted
+from reticent.events.holds import Hold
 from reticent.events.notification import Notification
-from reticent.events.notify_policy import OWNER, Notify
+from reticent.events.notify_policy import OWNER, Address, Notify
 from reticent.events.policy import Policy
 from reticent.events.terms import Urgency
 from reticent.rules.calendar import after_quiet_hours
+from reticent.rules.notify import acks, alerts, backoff
+from reticent.rules.notify.state import Batch, Kind, TypeState
 
 
-class Batch(Struct):
-    """Notifications that will leave together."""
-
-    random_id: int
-    epoch: int
-    first_ms: int
-    last_ms: int
-    items: list[int] = field(default_factory=list)
-    first_normal_ms: int | None = None
-    last_normal_ms: int | None = None
-    urgent: bool = False
-    likeness: int | None = None  # Set for the repeats of an urgent one,
-    closes_ms: int = 0  # which wait until then.
-
-
-class TypeState(Struct):
-    arrived_ms: int = 0
-    batches: dict[int, Batch] = field(default_factory=dict)  # By their first item.
-    folding: dict[int, int] = field(default_factory=dict)  # Likeness to the end of its window.
-    sealed: list[tuple[int, DigestSealed]] = field(default_factory=list)
+class Due(Struct, frozen=True, gc=False):
+    at_ms: int
+    hold: Hold | None  # None if nothing holds it.
 
 
 def apply_rules(settings: Notify, notification: Notification) -> Notification:
-    """The first rule whose conditions all hold sets the type and priority."""
+    """The first rule whose conditions all hold sets the type and priority.
+
+    A resolution is matched with its firing's priority, so that both get the same type.
+    """
+    usual = notification.priority
+    if notification.resolved and usual == "high":
+        usual = "normal"
     for rule in settings.rules:
         conditions = (
             (rule.if_type, notification.type),
@@ -54,88 +39,97 @@ def apply_rules(settings: Notify, notification: Notification) -> Notification:
             pattern is None or re.search(pattern, text, re.IGNORECASE)
             for pattern, text in conditions
         ):
-            priority = rule.priority.value if rule.priority else notification.priority
+            priority = rule.priority.value if rule.priority else usual
             return replace(notification, type=rule.type or notification.type, priority=priority)
-    return notification
+    return replace(notification, priority=usual)
 
 
-def folds_until_ms(settings: Notify, state: TypeState, likeness: int, now_ms: int) -> int | None:
-    """The window that an urgent one opens, or None if it is a repeat inside one."""
-    if now_ms < state.folding.get(likeness, 0):
-        return None
-    return now_ms + round(settings.repeat_window * 1000)
+def place(settings: Notify, state: TypeState, event: NotificationAccepted) -> NotificationAccepted:
+    """The event, with what holds the item or the window that it opens."""
+    is_change = event.alert is not None and not event.alert.reminder
+    if not is_change and acks.holds(state, event, event.at_ms):
+        return replace(event, held=Hold.ACK)
+    if event.at_ms < state.snoozed_until_ms:
+        return replace(event, held=Hold.SNOOZE)
+    if event.priority is not Urgency.HIGH or _is_repeat(state, event):
+        return event
+    return replace(event, folds_until_ms=event.at_ms + round(settings.repeat_window * 1000))
 
 
-def due_ms(policy: Policy, batch: Batch, now_ms: int) -> int:
-    if batch.urgent:
-        return batch.closes_ms
-    settings = policy.notify
-    if batch.first_normal_ms is None or batch.last_normal_ms is None:
-        due = batch.last_ms + settings.low * 1000
+def _is_repeat(state: TypeState, event: NotificationAccepted) -> bool:
+    known, opened = state.alerts.get(event.kin or 0), state.windows.get(event.likeness or 0)
+    if known and event.alert and known.told_resolved != event.alert.resolved:
+        return False  # The recipients believe the opposite.
+    return opened is not None and event.at_ms < backoff.closes_ms(state, opened)
+
+
+def due(policy: Policy, state: TypeState, batch: Batch, now_ms: int) -> Due:
+    if batch.kind is Kind.URGENT:
+        return Due(0, None)
+    if opened := batch.window:
+        at_ms = backoff.closes_ms(state, opened)
+        return Due(at_ms, Hold.BACKOFF if at_ms > opened.window.usual_ms else Hold.REPEAT_WINDOW)
+    if batch.kind is Kind.ROUTINE:
+        usual_ms = _debounced_ms(policy.notify, batch)
+        at_ms = max(usual_ms, backoff.routine_due_ms(policy.notify, state, batch))
+        found = Due(at_ms, Hold.BACKOFF if at_ms > usual_ms else Hold.DEBOUNCE)
+    elif batch.kind is Kind.ACKED:
+        lapses_ms = acks.of_batch(state, batch).seen_ms + acks.LAPSE_MS
+        found = Due(max(lapses_ms, state.snoozed_until_ms), Hold.ACK)
     else:
-        due = min(
+        found = Due(state.snoozed_until_ms, Hold.SNOOZE)
+    if priority_of(batch) is Urgency.HIGH:
+        return found
+    at_ms = max(found.at_ms, now_ms)
+    awake_ms = after_quiet_hours(at_ms, policy.notify.quiet_hours, policy.timezone)
+    is_ordered = found.hold in (Hold.SNOOZE, Hold.ACK) and found.at_ms > now_ms
+    return Due(awake_ms, Hold.QUIET_HOURS if awake_ms > at_ms and not is_ordered else found.hold)
+
+
+def _debounced_ms(settings: Notify, batch: Batch) -> int:
+    if batch.first_normal_ms is None or batch.last_normal_ms is None:
+        at_ms = batch.last_ms + settings.low * 1000
+    else:
+        at_ms = min(
             batch.last_normal_ms + settings.normal * 1000,
             batch.first_normal_ms + settings.max_wait * 1000,
         )
-    due = min(due, batch.first_ms + settings.max_wait_low * 1000)
-    return after_quiet_hours(max(round(due), now_ms), settings.quiet_hours, policy.timezone)
+    return round(min(at_ms, batch.opened_ms + settings.max_wait_low * 1000))
 
 
-def seal(policy: Policy, name: str, batch: Batch, now_ms: int) -> DigestSealed:
-    if batch.urgent:
-        priority = Urgency.HIGH
-    else:
-        priority = Urgency.LOW if batch.first_normal_ms is None else Urgency.NORMAL
-    repeats = batch.likeness is not None
-    digest = Digest(
-        name, tuple(batch.items), priority, batch.first_ms, batch.random_id, batch.epoch, repeats
-    )
+def priority_of(batch: Batch) -> Urgency:
+    if batch.kind is Kind.ACKED:
+        return Urgency.NORMAL  # Old news wakes nobody.
+    if batch.has_urgent:
+        return Urgency.HIGH
+    return Urgency.LOW if batch.first_normal_ms is None else Urgency.NORMAL
+
+
+def recipients_of(policy: Policy, name: str) -> tuple[Address, ...]:
     listed = policy.notify.recipients.get(name, (OWNER,))
-    recipients = dict.fromkeys(OWNER if who == policy.owner else who for who in listed)
-    return DigestSealed(now_ms, digest, tuple(recipients))
+    return tuple(dict.fromkeys(OWNER if who == policy.owner else who for who in listed))
 
 
-def evolve(state: TypeState, event: TypeEvent, version: int) -> None:
-    match event:
-        case NotificationAccepted():
-            state.arrived_ms = event.at_ms
-            batch = _batch_for(state, event, version)
-            batch.items.append(version)
-            batch.last_ms = event.at_ms
-            if event.priority is Urgency.NORMAL:
-                batch.last_normal_ms = event.at_ms
-                if batch.first_normal_ms is None:
-                    batch.first_normal_ms = event.at_ms
-        case DigestSealed():
-            del state.batches[event.digest.items[0]]
-            state.sealed.append((version, event))
-        case DigestHandedOver():
-            del state.sealed[0]
-        case _:
-            assert_never(event)
-
-
-def _batch_for(state: TypeState, event: NotificationAccepted, version: int) -> Batch:
-    fresh = Batch(event.random_id, event.epoch, event.at_ms, event.at_ms)
-    if event.likeness is not None:
-        fresh.urgent = True
-        if event.folds_until_ms is not None:
-            _open_window(state, event.likeness, event.folds_until_ms, event.at_ms)
-            return state.batches.setdefault(version, fresh)
-        fresh.likeness, fresh.closes_ms = event.likeness, state.folding[event.likeness]
-    # After a restore Telegram may know the old batch's random_id, and would swallow newcomers.
-    for batch in state.batches.values():
-        if (batch.urgent, batch.likeness, batch.epoch) == (
-            fresh.urgent,
-            fresh.likeness,
-            fresh.epoch,
-        ):
-            return batch
-    return state.batches.setdefault(version, fresh)
-
-
-def _open_window(state: TypeState, likeness: int, until_ms: int, now_ms: int) -> None:
-    state.folding.pop(likeness, None)
-    while state.folding and state.folding[oldest := next(iter(state.folding))] <= now_ms:
-        del state.folding[oldest]
-    state.folding[likeness] = until_ms
+def seal(
+    policy: Policy, name: str, state: TypeState, batch: Batch, unused: tuple[int, int], now_ms: int
+) -> DigestSealed:
+    """`unused` is a random id and its epoch, for a digest that is not one batch as it began."""
+    told = {id(known): known for number in batch.items if (known := alerts.of_item(state, number))}
+    items = sorted({*batch.items, *(number for known in told.values() for number in known.waiting)})
+    is_mixed = batch.is_mixed or len(items) > len(batch.items)
+    random_id, epoch = unused if is_mixed else (batch.random_id, batch.epoch)
+    digest = Digest(
+        name,
+        tuple(items),
+        priority_of(batch),
+        min(state.batches[state.places[number]].first_ms for number in items),
+        random_id,
+        epoch,
+        repeats=batch.kind is Kind.FOLLOW_UP,
+        held={Kind.SNOOZED: Hold.SNOOZE, Kind.ACKED: Hold.ACK}.get(batch.kind),
+        has_alerts=bool(told),
+    )
+    settings = policy.notify
+    streak = backoff.streak_of(settings, state, batch) if batch.kind is Kind.ROUTINE else 0
+    window = backoff.next_window(settings, state, batch.window, now_ms) if batch.window else None
+    return DigestSealed(now_ms, digest, recipients_of(policy, name), streak, window)

@@ -1,6 +1,7 @@
 """The HTTP routes of a real `serve` process."""
 
 import io
+import re
 from base64 import b64encode
 
 import pytest
@@ -77,7 +78,7 @@ async def test_every_senders_body_becomes_a_digest(served):
         assert (await served.request(path, body, SENDER, headers=headers))[0] == 200
     await eventually(lambda: served.stdout.count("\n\n") == 4)
 
-    assert set(served.stdout.strip().split("\n\n")) == {
+    assert set(re.sub(r"  since .*\n", "", served.stdout).strip().split("\n\n")) == {
         "alerts (2)\n• FIRED AND RESOLVED: Slow\n  job=api",
         "grafana\n• FIRING: No data\n  The panel is empty.",
         "❗ cron\n• Бэкап\n  done\\x1b[2J",

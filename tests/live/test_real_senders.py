@@ -51,7 +51,7 @@ receivers:
         alertmanager.kill()
         await alertmanager.wait()
 
-    assert digest.message == "❗ alerts\n• FIRING: DiskFull on db1 (critical)"
+    assert digest.message.startswith("❗ alerts\n• FIRING: DiskFull on db1 (critical)\n  since ")
 
 
 @pytest.mark.skipif(not APPRISE, reason="Apprise is not installed")

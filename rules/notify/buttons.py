@@ -1,0 +1,71 @@
+"""The buttons under a digest, and what comes back when one is pressed."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+from msgspec import Struct
+
+from reticent.events.digest import Digest
+from reticent.events.notify_policy import Address, address_of, place_of
+from reticent.rules.notify.phrases import Phrases
+
+SNOOZE_HOURS = (1, 8)
+_DATA = re.compile(
+    r"([asl]) (-?\d{1,18}(?:/\d{1,9})?) (\d{1,12}) (\d{1,6}) (\d) (\d{1,2})", re.ASCII
+)
+
+
+class Action(StrEnum):
+    ACK = "a"
+    SNOOZE = "s"
+    SHOW_ALL = "l"
+
+
+class Press(Struct, frozen=True):
+    action: Action
+    recipient: Address
+    letter: int
+    seal: int  # A restored or a new store has another message under the same number.
+    type: int = 0  # Which of the message's types.
+    hours: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.recipient} {self.letter} {self.seal} {self.type} {self.hours}"
+
+
+def parse(data: str) -> Press | None:
+    if (found := _DATA.fullmatch(data)) is None:
+        return None
+    return Press(Action(found[1]), address_of(found[2]), *map(int, found.groups()[2:]))
+
+
+def seal_of(digests: Sequence[Digest]) -> int:
+    return digests[0].random_id % 1_000_000
+
+
+def types_of(digests: Sequence[Digest]) -> list[str]:
+    return list(dict.fromkeys(digest.type for digest in digests))
+
+
+def rows(
+    recipient: Address, letter: int, digests: Sequence[Digest], is_cut: bool, say: Phrases
+) -> list[list[tuple[str, Press]]]:
+    def press(action: Action, type_: int = 0, hours: int = 0) -> Press:
+        return Press(action, recipient, letter, seal_of(digests), type_, hours)
+
+    show_all = [(say.show_all_button, press(Action.SHOW_ALL))] if is_cut else []
+    if place_of(recipient)[0] > 0:  # A person other than the owner may only read.
+        return [show_all] if show_all else []
+    types = types_of(digests)
+    snoozes = [
+        [
+            (
+                say.snooze_button.format(type=f"{name} " if len(types) > 1 else "", hours=hours),
+                press(Action.SNOOZE, n, hours),
+            )
+            for hours in SNOOZE_HOURS
+        ]
+        for n, name in enumerate(types)
+    ]
+    return [[(say.ack_button, press(Action.ACK)), *show_all], *snoozes]

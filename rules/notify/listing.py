@@ -1,0 +1,42 @@
+"""*Show all*: the lines that did not fit in a message, as further messages."""
+
+from collections.abc import Sequence
+
+from reticent.events.policy import Policy
+from reticent.rules.markup import MAX_MESSAGE_UNITS, cut, utf16_units
+from reticent.rules.notify.lines import Line
+from reticent.rules.notify.phrases import PHRASES
+from reticent.rules.notify.render import FRAME_UNITS
+
+MAX_PAGES = 20  # What Telegram lets a bot send to a group in a minute.
+_ROOM = MAX_MESSAGE_UNITS - 2 * FRAME_UNITS
+
+
+def pages_of(lines: Sequence[tuple[Line, Line]], letter_id: str, policy: Policy) -> list[str]:
+    """Each line comes as it was and as it is now.
+
+    It takes the room that it took then, so an alert that changes moves no line between pages.
+    """
+    say, left = PHRASES[policy.language], sum(len(line.notes) for line, _ in lines)
+    pages, room = [""], _ROOM
+    for line, current in lines:
+        units = utf16_units(str(line))
+        text = current.within(units)
+        text = f"\n{text}{' ' * (units - utf16_units(text))}"
+        while utf16_units(text) > room and len(pages) <= MAX_PAGES:
+            if not pages[-1]:  # Longer than a page.
+                pages[-1] = cut(text, room)
+                text = f"\n{text[len(pages[-1]) :]}"
+            pages.append("")
+            room = _ROOM
+        if len(pages) > MAX_PAGES:
+            del pages[MAX_PAGES:]
+            pages[-1] += f"\n{say.more.format(count=left)}. {say.in_full.format(id=letter_id)}"
+            break
+        pages[-1] += text
+        room, left = room - utf16_units(text), left - len(line.notes)
+    return [
+        say.page.format(id=letter_id, page=n, pages=len(pages))
+        + "\n".join(row.rstrip() for row in page.split("\n"))
+        for n, page in enumerate(pages, 1)
+    ]
