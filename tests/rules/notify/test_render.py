@@ -1,7 +1,12 @@
 import re
 
+import pytest
+from msgspec.structs import astuple
+
 from reticent.audit.notifications import why_digest, why_notification
+from reticent.rules.notify.phrases import PHRASES
 from tests.support.bot import OWNER
+from tests.support.oncall import post, press
 
 
 async def test_a_huge_digest_fits_and_why_lists_the_rest(bot):
@@ -17,3 +22,44 @@ async def test_a_huge_digest_fits_and_why_lists_the_rest(bot):
     assert text.count("•") + int(more) == 401
     assert len((await why_digest(bot.reader, digest, bot.system.policy))[1]["items"]) == 401
     assert "due at 21:00:45 with 401 in it" in pending
+
+
+@pytest.mark.parametrize("others", [1, 30])
+async def test_a_storm_hides_no_urgent_item_of_another_type(bot, others):
+    for n in range(300):
+        await bot.notify(f"Disk {n} on the storage node is full", "disk", priority="high")
+    for n in range(others):
+        await bot.notify(f"Card {n} declined", f"payment{n}", body="x" * 900, priority="high")
+    await bot.wait(5)
+
+    assert "".join(bot.wire.texts(OWNER)).count("declined") == others
+    assert max(len(text.encode("utf-16-le")) for text in bot.wire.texts(OWNER)) <= 2 * 4096
+
+
+async def test_alerts_give_up_their_details_before_one_is_left_out(bot):
+    for n in range(100):
+        await post(bot, f"Disk {n}", body="x" * 500)
+    await bot.wait(100)
+
+    assert bot.wire.texts(OWNER)[0].count("• FIRING: Disk") == 100
+
+
+async def test_digests_buttons_and_answers_speak_russian(bot):
+    await bot.restart("language = 'ru'\ntimezone = 'Europe/Moscow'")
+    await post(bot, "Диск", priority="high")
+    answers = [await press(bot, "Отложить на 1 ч"), await press(bot, "Принято", user=5)]
+    await post(bot, "Диск", resolved=True, body="я" * 5000)
+    await bot.wait(4000)
+
+    first, second = bot.wire.texts(OWNER)
+    assert first == "❗ alerts\n• ТРЕВОГА: Диск\n  с 00:00"
+    assert second.startswith("alerts, за время паузы\n• УСТРАНЕНО: Диск")
+    assert "… сокращено. Полностью: reticent why" in second
+    assert answers[0] == "alerts: отложено до 01:00."
+    assert answers[1].startswith("Это доступно только владельцу")
+
+
+def test_every_phrase_is_translated_with_the_same_blanks():
+    for english, russian in zip(astuple(PHRASES["en"]), astuple(PHRASES["ru"]), strict=True):
+        assert english != russian
+        assert sorted(re.findall(r"{\w+}", english)) == sorted(re.findall(r"{\w+}", russian))
