@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from reticent.config.answers import Server
+from reticent.config.mtproxy import mtproxy_key
 from reticent.config.sections import ChatConfig, Config
 from reticent.events.errors import ConfigError, InputError
 from reticent.events.notification import check_type
@@ -55,6 +56,8 @@ def check_values(config: Config) -> None:
         raise ConfigError(
             f"`telegram.proxy`: give scheme://host:port, with {', '.join(PROXY_SCHEMES)}"
         )
+    if config.telegram.proxy.lower().startswith("mtproxy:"):
+        mtproxy_key(config.telegram.proxy)
 
 
 def _check_server(server: Server, place: str) -> None:
