@@ -4,12 +4,13 @@ from msgspec import Struct
 
 from reticent.actors.chat_entity import ChatEntity
 from reticent.actors.ports import Job, Order, Reaction, Report, Transcript, Writer
+from reticent.actors.spending import record_try
 from reticent.events import chat as e
 from reticent.events.base import Words, chat_stream
 from reticent.events.evidence import Reason
 from reticent.events.gathering import Transcribed
 from reticent.events.inputs import MIGRATED_ID_SHIFT
-from reticent.events.reply import ReplyDrafted
+from reticent.events.reply import ModelTried, ReplyDrafted
 from reticent.rules.chat.waiting import Waiting
 from reticent.rules.language.classifier import asks_a_question
 from reticent.store.reader import Stored
@@ -54,7 +55,9 @@ async def _question(actor: ChatEntity, waiting: Waiting) -> list[Stored]:
 
 
 def record_report(actor: ChatEntity, report: Report) -> None:
-    if not isinstance(report, Transcript):
+    if isinstance(report, ModelTried):
+        record_try(actor, report)
+    elif not isinstance(report, Transcript):
         actor.record(report)
     # Words that come after their sender was erased must not be stored.
     elif (waiting := actor.state.replies.get(report.reply)) and not waiting.withdrawn:

@@ -1,0 +1,26 @@
+"""The token budgets after the gate: a burst is reserved before any of it is paid for."""
+
+from reticent.actors.chat_entity import ChatEntity
+from reticent.events.evidence import TokenEvidence
+from reticent.events.reply import ModelTried
+from reticent.rules.chat.filters.budget import token_counts
+
+OUT_OF_TOKENS = "token budget"
+
+
+def spent_budgets(actor: ChatEntity, now_ms: int) -> list[TokenEvidence]:
+    host, budget = actor.host, actor.settings.budget
+    counts = token_counts(host.policy, budget, actor.state, host.ledger.today(now_ms), now_ms)
+    return [count for count in counts if count.used >= count.limit]
+
+
+def record_try(actor: ChatEntity, tried: ModelTried) -> None:
+    actor.record(tried)
+    actor.host.ledger.add(tried.tokens, actor.host.policy, tried.at_ms)
+    for spent in spent_budgets(actor, tried.at_ms):
+        whose = "all chats" if spent.all_chats else f"chat {actor.chat}"
+        actor.host.announce(
+            f"tokens of {whose}: {spent.limit} until {spent.lifts_ms}",
+            f"The day's budget of {spent.limit:,} tokens for {whose} is spent, "
+            "so the bot stays silent until midnight",
+        )
