@@ -1,7 +1,6 @@
 """One OpenAI-compatible model."""
 
 import asyncio
-from contextlib import suppress
 from math import inf
 from time import monotonic
 from typing import Any
@@ -30,7 +29,7 @@ class OpenAIEndpoint:
         self._model, self._api = model, Api(model)
         self._cap = _NEW_CAP if self._api.url.host.endswith(_OPENAI_HOSTS) else _OLD_CAP
         self._answered_at = -inf
-        self._loading: asyncio.Task[None] | None = None
+        self._loading: asyncio.Task[object] | None = None
 
     async def complete(self, prompt: Prompt) -> Completion:
         """An error is reduced to its kind, since a provider's message can quote the key."""
@@ -80,6 +79,7 @@ class OpenAIEndpoint:
     async def _post(self, body: dict[str, Any]) -> object:
         """Hanging up aborts Ollama's load, so one request to a cold model outlives its deadline."""
         request = asyncio.create_task(self._api.post("chat/completions", json=body))
+        request.add_done_callback(_heed)
         began = monotonic()
         try:
             return await asyncio.shield(request)
@@ -87,7 +87,8 @@ class OpenAIEndpoint:
             is_cold = began - self._answered_at > _UNLOADS_AFTER_SECONDS
             is_overdue = monotonic() - began > 0.9 * self._model.deadline
             if is_cold and is_overdue and (self._loading is None or self._loading.done()):
-                self._loading = asyncio.create_task(_see_out(request))
+                self._loading = request
+                asyncio.get_running_loop().call_later(_LONGEST_LOAD_SECONDS, request.cancel)
             else:
                 request.cancel()
             raise
@@ -101,6 +102,7 @@ class OpenAIEndpoint:
         return (read * (price_in or 0) + written * (price_out or 0)) / 1e6
 
 
-async def _see_out(request: asyncio.Task[object]) -> None:
-    with suppress(Exception):
-        await asyncio.wait_for(request, _LONGEST_LOAD_SECONDS)
+def _heed(request: asyncio.Task[object]) -> None:
+    """One that nobody waits for any more would have its error logged."""
+    if not request.cancelled():
+        request.exception()
