@@ -6,7 +6,7 @@ import pytest
 from reticent.config import load_config, parse_config
 from reticent.events.errors import ConfigError
 
-URL = "base_url = 'http://127.0.0.1:9/v1'"
+URL = "base_url = 'http://127.0.0.1/v1'"
 MODELS = f"[[models]]\nname = 'small'\n{URL}\n[[models]]\nname = 'eyes'\n{URL}\nvision = true\n"
 
 
