@@ -5,8 +5,10 @@ import pytest
 
 from reticent import Unavailable
 from reticent.actors import system
+from reticent.actors.entity import Entity
 from reticent.events.base import chat_stream
-from tests.support.bot import ASK, GROUP
+from reticent.events.digest import DigestSealed
+from tests.support.bot import ASK, GROUP, OWNER
 
 
 async def test_idle_actors_retire_and_come_back_with_their_windows(bot):
@@ -49,3 +51,20 @@ async def test_overload_is_refused_at_the_door(bot, monkeypatch):
     with pytest.raises(Unavailable, match="overloaded"):
         bot.system.hear(bot.message("шум"))
     assert len(await asyncio.gather(*admitted)) == 5
+
+
+async def test_a_notification_whose_actor_failed_is_no_duplicate_when_sent_again(bot, monkeypatch):
+    record = Entity.record
+
+    def fails_at_the_seal(actor, event):
+        if isinstance(event, DigestSealed):
+            raise RuntimeError
+        record(actor, event)
+
+    with monkeypatch.context() as patch, pytest.raises(RuntimeError):
+        patch.setattr(Entity, "record", fails_at_the_seal)
+        await bot.notify("Disk full", priority="high", id="1")
+
+    assert not (await bot.notify("Disk full", priority="high", id="1")).duplicate
+    await bot.wait(5)
+    assert sum("Disk full" in text for text in bot.wire.texts(OWNER)) == 1
