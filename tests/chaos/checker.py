@@ -1,5 +1,6 @@
 """Judges a run from what went in and what came out. It imports nothing of the product."""
 
+import json
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -8,8 +9,11 @@ from itertools import pairwise
 CHAIN, CHAIN_MS = 3, 120_000
 WINDOW, HARD, SHARE_AGE_MS = 20, 6, 3_600_000
 COOLDOWN_MS, MUTE_MS = 5_000, 60_000
-ANSWERABLE = ("question", "protected", "argument", "command")
-EXEMPT = ("protected", "command")
+PATIENT_CHAT, WAIT_MS = -3, 60_000
+PROTECTED, TOKENS = 1, 800
+ANSWERABLE = ("question", "protected", "argument", "command", "photo", "voice", "room")
+PROTECTABLE = ("protected", "voice")
+EXEMPT = (*PROTECTABLE, "command")
 
 
 @dataclass
@@ -20,6 +24,7 @@ class Said:
     id: int
     sender: int
     kind: str
+    reply_to: int | None
 
 
 @dataclass
@@ -30,26 +35,50 @@ class Shown:
     chat: int
     reply_to: int | None
     text: str
+    reaction: str | None
 
 
-def check(said, titles, shown, log):
-    """`log` holds (stream, type, subject, reserved) for every event."""
+@dataclass
+class Generation:
+    chat: int
+    id: int
+    upsets: int  # How often work under way had been lost by then.
+
+
+def check(said, titles, shown, generations, log, has_budget):
+    """`log` holds the stream and the JSON of every event."""
     asked = {(message.chat, message.id): message for message in said}
     posts = [post for post in shown if post.chat < 0]
     assert len({(post.chat, post.reply_to) for post in posts}) == len(posts), "answered twice"
     for chat in {message.chat for message in said}:
-        replies = [
+        answers = [
             (asked[chat, post.reply_to], post)
             for post in posts
             if post.chat == chat and asked[chat, post.reply_to].kind != "mute"
         ]
         messages = [message for message in said if message.chat == chat]
-        check_silences(messages, replies)
-        check_cooldown(replies)
-        check_chains(replies)
-        check_share(messages, replies)
+        # When a held question took its slot cannot be seen from outside, only that it waited.
+        direct = [(question, post) for question, post in answers if question.kind != "room"]
+        check_patience(messages, [answer for answer in answers if answer not in direct])
+        check_silences(messages, direct)
+        check_cooldown([(question, post) for question, post in answers if not post.reaction])
+        check_chains([question for question, _ in direct], CHAIN, "got too many")
+        check_share(messages, [(question, post) for question, post in direct if not post.reaction])
+        check_generations(asked, [begun for begun in generations if begun.chat == chat], messages)
     check_notifications(titles, shown)
-    check_log(asked, log)
+    events = [(stream, json.loads(payload)) for stream, payload in log]
+    check_log(asked, events)
+    if has_budget:
+        check_tokens(events)
+
+
+def check_patience(messages, replies):
+    for question, post in replies:
+        assert post.at_ms >= question.at_ms + WAIT_MS, f"did not wait: {question}"
+        first = [
+            m for m in messages if m.reply_to == question.id and m.at_ms < question.at_ms + WAIT_MS
+        ]
+        assert not first, f"answered {question} after a member had"
 
 
 def check_silences(messages, replies):
@@ -62,35 +91,56 @@ def check_silences(messages, replies):
 
 def check_cooldown(replies):
     for (earlier, first), (later, second) in pairwise(replies):
-        assert earlier.step <= later.step, f"out of order: {first}, {second}"
+        assert earlier.step <= later.step or later.kind == "room", (
+            f"out of order: {first}, {second}"
+        )
         too_close = second.at_ms - first.at_ms < COOLDOWN_MS and first.jumps == second.jumps
         assert not too_close, f"too close: {first}, {second}"
 
 
-def check_chains(replies):
-    """Some row of windows that do not overlap must hold each sender's replies within the limit."""
+def check_chains(questions, limit, complaint):
+    """Some row of windows that do not overlap must hold each sender's within the limit."""
     by_sender = defaultdict(list)
-    for question, _ in replies:
+    for question in questions:
         by_sender[question.sender].append(question.at_ms)
     for sender, times in by_sender.items():
         times.sort()
-        earliest_end = {0: 0}  # Of windows that cover exactly the first n replies.
+        earliest_end = {0: -CHAIN_MS}  # Of windows that cover exactly the first n.
         for first in range(len(times)):
             if first not in earliest_end:
                 continue
-            for last in range(first, min(first + CHAIN, len(times))):
+            for last in range(first, min(first + limit, len(times))):
                 opens = max(earliest_end[first], times[last] - CHAIN_MS + 1)
                 if opens <= times[first]:
                     best = earliest_end.get(last + 1, opens + CHAIN_MS)
                     earliest_end[last + 1] = min(best, opens + CHAIN_MS)
-        assert len(times) in earliest_end, f"sender {sender} got too many: {times}"
+        assert len(times) in earliest_end, f"sender {sender} {complaint}: {times}"
+
+
+def check_generations(asked, generations, messages):
+    """One that is begun again after a crash is not the sender's doing."""
+    first, again, last = {}, Counter(), {}
+    for begun in generations:
+        question = first[begun.id] = asked[begun.chat, begun.id]
+        assert question.kind in ANSWERABLE, f"called the model for {question}"
+        again[question.sender] += last.get(begun.id) == begun.upsets
+        last[begun.id] = begun.upsets
+    direct = [question for question in first.values() if question.kind != "room"]
+    check_chains(direct, 2 * CHAIN, "called the model too often")
+    for sender, rewritten in again.items():
+        parts = [
+            m for m in messages if m.sender == sender and m.kind in ("chatter", "room", "stop")
+        ]
+        assert rewritten <= len(parts), f"sender {sender}'s reply was written again for nothing"
 
 
 def check_share(messages, replies):
     entries = [(m.step, 1, None) for m in messages if m.kind not in ("bot", "mute")]
     entries += [(post.step, 0, post) for _, post in replies]
     entries.sort(key=lambda entry: entry[:2])
-    for step, at_ms in {(q.step, q.at_ms) for q, _ in replies if q.kind not in EXEMPT}:
+    past_the_limit = defaultdict(list)
+    for asked, _ in replies:
+        step, at_ms = asked.step, asked.at_ms
         window = [entry for entry in entries if entry[0] <= step][-WINDOW:]
         sent = sum(
             post is not None and post.step < step and at_ms - post.at_ms < SHARE_AGE_MS - 60_000
@@ -98,7 +148,13 @@ def check_share(messages, replies):
         )
         pending = sum(question.step < step < post.step for question, post in replies)
         new = sum(q.step == step and q.kind not in EXEMPT for q, _ in replies)
-        assert sent + pending + new <= HARD, f"share of {sent}+{pending}+{new} at step {step}"
+        if asked.kind not in EXEMPT:
+            assert sent + pending + new <= HARD, f"share of {sent}+{pending}+{new} at step {step}"
+        elif asked.kind in PROTECTABLE and sent + pending >= HARD:
+            past_the_limit[asked.sender].append(at_ms)
+    for sender, times in past_the_limit.items():
+        gaps = (later - earlier for earlier, later in zip(times, times[PROTECTED:], strict=False))
+        assert all(gap >= SHARE_AGE_MS for gap in gaps), f"sender {sender} was protected too often"
 
 
 def check_notifications(titles, shown):
@@ -109,12 +165,27 @@ def check_notifications(titles, shown):
     assert delivered == Counter(titles), f"accepted {Counter(titles)}, delivered {delivered}"
 
 
-def check_log(asked, log):
-    decisions, open_replies = Counter(), Counter()
-    for stream, type_, subject, reserved in log:
-        decisions[stream, subject] += type_ == "decided"
-        open_replies[stream, subject] += reserved or type_ == "answer_owed"
-        open_replies[stream, subject] -= type_ in ("reply_sent", "reply_ended")
+def reserves(event):
+    return event["type"] in ("decided", "wait_ended") and "reason" not in event
+
+
+def check_log(asked, events):
+    decisions, open_replies, open_waits = Counter(), Counter(), Counter()
+    for stream, event in events:
+        key, type_ = (stream, event.get("id")), event["type"]
+        decisions[key] += type_ == "decided"
+        open_replies[key] += reserves(event) or type_ == "answer_owed"
+        open_replies[key] -= type_ in ("reply_sent", "reply_ended", "reacted")
+        open_waits[key] += (event.get("reason") == "waiting_for_people") - (type_ == "wait_ended")
     for chat, id_ in asked:
         assert decisions[f"chat:{chat}", id_] == 1, f"message {id_} has not exactly one decision"
     assert not any(open_replies.values()), "a reservation did not end exactly once"
+    assert not any(open_waits.values()), "a wait did not end exactly once"
+
+
+def check_tokens(events):
+    spent = Counter()
+    for stream, event in events:
+        key = stream, event["at_ms"] // 86_400_000
+        assert not reserves(event) or spent[key] < TOKENS, f"reserved after {spent[key]} tokens"
+        spent[key] += event.get("prompt_tokens", 0) + event.get("completion_tokens", 0)

@@ -1,0 +1,50 @@
+"""What people and programs send in a fault simulation, and the settings that it runs under."""
+
+import tomllib
+from functools import cache
+
+from reticent.config import parse_config
+from tests.chaos import checker as c
+
+KINDS = {
+    "question": (10, {"text": "@johnny_bot what time is it?"}),
+    "protected": (3, {"text": "how do I check the logs?", "reply_to_bot": True}),
+    "argument": (2, {"text": "you never understand anything", "reply_to_bot": True}),
+    "command": (1, {"text": "/ask the time"}),
+    "photo": (1, {"text": "@johnny_bot what is this?", "media": "photo"}),
+    "voice": (1, {"text": "", "media": "voice", "reply_to_bot": True}),
+    "room": (2, {"text": "does anyone know a good dentist?"}),
+    "noise": (1, {"text": "@johnny_bot thanks"}),
+    "chatter": (4, {"text": "lunch was great today"}),
+    "spam": (0.5, {"text": "@johnny_bot where do I buy followers?"}),
+    "bot": (1, {"text": "@johnny_bot why?", "is_bot": True}),
+    "stale": (1, {"text": "@johnny_bot what time is it?"}),
+    "stop": (0.2, {"text": "stop arguing"}),
+    "mute": (0.2, {"text": "/mute 1m", "admin": True}),
+}
+CHATS = (-1, -1, -2, c.PATIENT_CHAT)
+
+
+@cache
+def config_for(has_budget, has_memory):
+    return parse_config(
+        tomllib.loads(f"""
+        bot.username = "johnny_bot"
+        owner.id = 900
+        intent.enabled = false
+        answer = {{ context = 3, recall = {int(has_memory)} }}
+        reactions.enabled = true
+        patient.seconds = {c.WAIT_MS / 1000}
+        reply_chain = {{ high = {c.CHAIN}, low_medium = {c.CHAIN}, window = {c.CHAIN_MS / 1000} }}
+        bot_share = {{ window = {c.WINDOW}, hard = {c.HARD}, exempt_per_sender = {c.PROTECTED} }}
+        {f"budget.tokens_per_day = {c.TOKENS}" if has_budget else ""}
+        chats."{c.PATIENT_CHAT}".gate.mode = "patient"
+        transcription = {{ name = "model", base_url = "http://127.0.0.1:9" }}
+        models = [{{ name = "model", base_url = "http://127.0.0.1:9", vision = true }}]
+        """)
+    )
+
+
+def kinds(rng):
+    weights = [weight for weight, _ in KINDS.values()]
+    return rng.choices(list(KINDS), weights, k=rng.choice([1, 1, 2, 4, 10]))
