@@ -18,11 +18,17 @@ from reticent.events.system import AnyEvent, PolicyRevised
 # Today's default will not do: it may differ, now or later.
 CHAT_SETTINGS_ADDED: dict[str, Any] = {
     "gate": {"filters": []},
+    "patient": {"seconds": 600},
     "bot_share": {"exempt_per_sender": 10**9},
     "budget": {"tokens_per_day": None, "total_tokens_per_day": None},
     "reactions": {"enabled": False, "allowed": ["👍"]},
 }
-POLICY_ADDED: dict[str, Any] = {"language": "en", "senses": [], "chat_senses": {}}
+POLICY_ADDED: dict[str, Any] = {
+    "language": "en",
+    "senses": [],
+    "chat_senses": {},
+    "notify": {"backoff_max": 0, "retry_window": 600},
+}
 
 _UNKNOWN = re.compile(r"Invalid (enum )?value|Object contains unknown field")
 # The first release stored ids, flags, spans and a notification's body with whatever type its

@@ -19,11 +19,27 @@ from tests.store.files import released, sql
 from tests.support.bot import Bot
 
 
+def settings_in(table, prefix=""):
+    for key, value in table.items():
+        yield prefix + key
+        if isinstance(value, dict):
+            yield from settings_in(value, f"{prefix}{key}.")
+
+
 async def test_a_recorded_policy_keeps_the_defaults_of_its_day(tmp_path):
     async with open_reader(released("format-1-simulate", tmp_path)) as reader:
         settings = (await last_policy(reader)).defaults
 
     assert (settings.intent.window, settings.bot_share.exempt_per_sender) == (120, 10**9)
+
+
+async def test_every_setting_since_format_1_says_what_its_absence_meant(tmp_path):
+    """If this fails, add the new setting to the tables at the top of events/upgrade.py."""
+    async with open_reader(released("format-1-run", tmp_path)) as reader:
+        (revision, *_) = await reader.select("type = 'policy_revised'")
+    recorded = msgspec.json.decode(revision.words.text)
+
+    assert set(settings_in(msgspec.to_builtins(Policy()))) - set(settings_in(recorded)) == set()
 
 
 @pytest.mark.parametrize("erased", [False, True])
