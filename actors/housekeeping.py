@@ -8,7 +8,6 @@ from reticent.actors.digest import DigestActor
 from reticent.actors.recipient import RecipientActor
 from reticent.actors.system import System
 from reticent.events.base import type_stream
-from reticent.events.digest import Digest
 from reticent.events.errors import ReticentError
 from reticent.store.erasure import expire
 
@@ -39,13 +38,9 @@ async def keep_house(system: System, retention_days: Callable[[], float]) -> Non
 def _undelivered(system: System) -> set[tuple[str, int]]:
     """The notifications that someone is still owed. An actor that holds one never retires."""
     owed: set[tuple[str, int]] = set()
-    digests: list[Digest] = []
     for actor in system.actors.values():
         if isinstance(actor, DigestActor):
-            batches = actor.state.batches.values()
-            owed.update((actor.stream, item) for batch in batches for item in batch.items)
-            digests += (sealed.digest for _, sealed in actor.state.sealed)
+            owed.update((actor.stream, item) for item in actor.state.undelivered_items())
         elif isinstance(actor, RecipientActor):
-            digests += actor.state.undelivered()
-    owed.update((type_stream(digest.type), item) for digest in digests for item in digest.items)
+            owed.update((type_stream(name), item) for name, item in actor.state.undelivered_items())
     return owed

@@ -1,7 +1,6 @@
 """From a stream to its state: the snapshot, if it is sound, and then the events after it."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -9,8 +8,6 @@ from zlib import crc32
 
 import msgspec
 
-from reticent.events.base import Words, type_stream
-from reticent.events.digest import Digest
 from reticent.store.journal import Journal
 from reticent.store.reader import Reader
 
@@ -43,15 +40,3 @@ async def load_state(
             version += 1
             evolve(state, event, version)
     return state, covered, version
-
-
-async def texts_of(reader: Reader, digests: Sequence[Digest]) -> dict[tuple[str, int], Words]:
-    """The words of the digests' items, by type and number. Erased ones are left out."""
-    wanted: dict[str, list[int]] = defaultdict(list)
-    for digest in digests:
-        wanted[digest.type] += digest.items
-    return {
-        (name, item): words
-        for name, items in wanted.items()
-        for item, words in (await reader.words(type_stream(name), items)).items()
-    }

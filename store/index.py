@@ -37,8 +37,8 @@ _SEARCHED = ("decided", "amended", "transcribed", "reply_drafted", "reply_sent",
 # The last column is the person whose exchange with the bot the text belongs to.
 _UNINDEXED = f"""
     SELECT position, events.at_ms, stream,
-        iif(type IN {_SEARCHED} AND json_valid(body), json_extract(body, '$.text'), NULL),
-        iif(type = 'decided' AND instr(payload, '"reason":'), NULL, person)
+        CASE WHEN type IN {_SEARCHED} AND json_valid(body) THEN json_extract(body, '$.text') END,
+        CASE WHEN type != 'decided' OR NOT instr(payload, '"reason":') THEN person END
     FROM store.texts CROSS JOIN store.events USING (position)
     WHERE position > ? ORDER BY position LIMIT {PAGE}
 """

@@ -13,14 +13,14 @@ SELECT d.position,
     json_extract(d.payload, '$.heard.date_ms') / 1000.0 AS at,
     d.at_ms / 1000.0 AS decided_at,
     ifnull(json_extract(d.payload, '$.heard.edited'), 0) AS edited,
-    iif(json_extract(coalesce(e.payload, w.payload, d.payload), '$.reason') IS NULL,
-        'reply', 'silent') AS outcome,
+    CASE WHEN json_extract(coalesce(e.payload, w.payload, d.payload), '$.reason') IS NULL
+        THEN 'reply' ELSE 'silent' END AS outcome,
     json_extract(coalesce(e.payload, w.payload, d.payload), '$.reason') AS reason,
     json_extract(d.payload, '$.addressed') AS addressed,
     json_extract(d.payload, '$.kind') AS kind,
     json_extract(d.payload, '$.priority') AS priority,
     json_extract(d.payload, '$.length') AS length,
-    iif(e.type = 'reply_sent', e.at_ms / 1000.0, NULL) AS sent_at,
+    CASE e.type WHEN 'reply_sent' THEN e.at_ms / 1000.0 END AS sent_at,
     json_extract(d.payload, '$.policy') AS policy,
     ifnull(json_extract(d.payload, '$.rules'), 1) AS rules
 FROM events AS d
