@@ -19,6 +19,7 @@ _FAVOURS = frozenset({"can you", "could you", "would you", "will you", "може
 _INTENDS = frozenset({"хочу", "я хочу"})
 _ALSO_OPENS = frozenset({"а", "и", "ну", "так", "вот", "ок", "so", "ok", "okay", "well", "also"})
 _OWN_STORY = 14  # With this many words, a message stands without what came before it.
+_LONG_ACCOUNT = 25
 
 
 def is_open_to_all(clauses: list[Clause], traits: int, prose: Prose) -> bool:
@@ -29,6 +30,8 @@ def is_open_to_all(clauses: list[Clause], traits: int, prose: Prose) -> bool:
     reported = faults(clauses, traits, prose)
     if greets(clauses, traits) or (traits & t.ROOM and _calls_the_room(clauses, questions)):
         return bool(questions or reported or traits & t.PLEA)
+    if questions and _is_an_account(clauses, traits):
+        return True
     if traits & (t.ONE_LISTENER | t.IMPERATIVE):
         return False
     if any(_is_own_fault(fault, clauses, traits) for fault in reported):
@@ -60,6 +63,13 @@ def _appeals(clause: Clause) -> bool:
     if clause.traits & (t.WISH | t.PLEA) or (clause.body[0].traits & t.SEEKS and is_order(clause)):
         return not clause.traits & t.YOURS
     return any(w.traits & t.SEEKS and w.traits & (t.IMPERATIVE | t.LISTENERS) for w in clause.words)
+
+
+def _is_an_account(clauses: list[Clause], traits: int) -> bool:
+    """A long text to nobody. Some word in it is bound to read as an order or as rhetoric."""
+    if traits & (t.YOU | t.LISTENERS) or _carries_on(clauses) or is_order(clauses[0]):
+        return False
+    return length_of(clauses) >= _LONG_ACCOUNT and clauses[0].end != t.QUERY
 
 
 def _sentences(clauses: list[Clause]) -> list[Sentence]:

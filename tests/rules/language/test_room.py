@@ -10,6 +10,7 @@ OPEN = """
 у меня докер не стартует после обновления | nginx отдаёт 502 с самого утра
 Коллеги, а вы чем собираете логи? | может, есть способ сжать видео без потерь?
 Ставлю принтер по инструкции. Печатает пустые листы. Почему? | где купить зонт?
+скажите, далеко ли до вокзала
 anyone know a good dentist? | how do I boil an egg | is there a way to undo a rebase?
 hi all, which laptop do you use? | how do you reset your router password?
 please help with my resume
@@ -49,6 +50,16 @@ def test_a_question_to_the_room_is_open(text):
 @pytest.mark.parametrize("text", phrases(ADVICE) + phrases(RHETORIC) + phrases(WITHIN_A_TALK))
 def test_advice_rhetoric_and_questions_within_a_talk_are_not(text):
     assert not read(text).open
+
+
+def test_a_long_account_is_open_whatever_its_words():
+    account = (
+        "Переносим сайт на новый хостинг, файлы и базу уже скопировали. В панели есть кнопка "
+        "«перенеси почту», и после неё письма приходят дважды. Этот же ящик можно оставить?"
+    )
+
+    assert read(account).open
+    assert not read(account.replace("В панели", "У тебя в панели")).open
 
 
 def test_the_operators_request_word_is_open():
