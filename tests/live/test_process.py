@@ -28,7 +28,7 @@ async def test_it_starts_says_what_is_missing_and_stops_cleanly(live, command, r
     (live.folder / "sitecustomize.py").write_text(LIKE_WINDOWS)
     live.env["PYTHONPATH"] = str(live.folder)
 
-    await live.start(command=command, until=ready)
+    await live.start(command=command, until=ready, fork=False)
 
     assert (await live.request("/v1/notify", {"type": "t", "title": "x"}))[0] == 200
     assert "no SIGHUP" in live.log and "no Unix sockets" in live.log
