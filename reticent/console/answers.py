@@ -120,7 +120,15 @@ def _standing(
         return [say("mode_here", mode)] if command.here else modes
     if command.verb is not Verb.STATUS:
         return muted or [say("unmuted_here" if command.here else "unmuted")]
-    stopped = [say("stopped", clock(state.stopped_until_ms))] if now.stopped_until else []
-    ignoring = [say("ignoring", len(orders.ignored))] if orders.ignored else []
+    lines = [*modes, *muted]
+    if now.stopped_until:
+        lines.append(say("stopped", clock(state.stopped_until_ms)))
+    if now.ignored:
+        lines.append(say("ignoring", len(now.ignored)))
+    if now.held:
+        lines.append(say("held", now.held))
     counts = now.bot_messages, now.window, now.soft, now.hard, now.reserved, now.replies_today
-    return [*modes, *muted, *stopped, *ignoring, say("share", *counts, now.daily_budget)]
+    lines.append(say("share", *counts, now.daily_budget))
+    if now.token_budget is not None:
+        lines.append(say("token_budget", now.tokens_today, now.token_budget))
+    return lines

@@ -9,6 +9,7 @@ from reticent.audit.story import Story
 from reticent.console import overview
 from reticent.console.answers import answer_command, argument_of, command_of
 from reticent.console.phrases import Speech
+from reticent.credentials import redact
 from reticent.events.control import CONSOLE, Verb
 from reticent.events.errors import ReticentError
 from reticent.events.evidence import Reason
@@ -54,6 +55,6 @@ class Console:
         try:
             note = await self._reload()
         except ReticentError as error:
-            return say("not_reloaded", error)
+            return say("not_reloaded", redact(str(error)))
         done = Speech(self._system.policy.language)("reloaded")
         return f"{done}\n{note}" if note else done

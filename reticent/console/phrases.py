@@ -70,6 +70,8 @@ PHRASES = {
     ),
     "unignored": ("I will answer this member again.", "Этому участнику снова отвечаю."),
     "ignoring": ("Members ignored: {}.", "Игнорирую участников: {}."),
+    "held": ("Questions left to people for now: {}.", "Вопросов ждут ответа людей: {}."),
+    "token_budget": ("Tokens today: {} of {}.", "Токенов за день: {} из {}."),
     "marked": ("Noted: I {}.", "Записал: {}."),
     "share": (
         "My messages: {} of the last {} (limits {} and {}). Waiting: {}. Today: {} of {}.",

@@ -37,6 +37,12 @@ class Orders(Struct):
         whole_ms = 0 if topic in self.unmuted_topics else self.muted_until_ms
         return max(whole_ms, self.topic_mutes.get(topic, 0))
 
+    def topics_at(self, at_ms: int) -> set[int]:
+        """Those that have an order of their own in force."""
+        muted = {topic for topic, until_ms in self.topic_mutes.items() if at_ms < until_ms}
+        let_off = self.unmuted_topics if at_ms < self.muted_until_ms else ()
+        return muted.union(self.topic_modes, let_off)
+
 
 def evolve(orders: Orders, event: e.ControlEvent) -> None:
     match event:

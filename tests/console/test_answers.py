@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from reticent.audit.windows import describe_windows, windows_at
 from reticent.console.menu import Role, menu
 from reticent.console.phrases import PHRASES
 from reticent.events.control import Verb
@@ -113,3 +114,20 @@ async def test_why_shows_marks_in_russian_too(bot):
     await bot.say("/wrong", reply_to=1, admin=True)
 
     assert (await answer(bot, "/why")).endswith("Оценка: надо было ответить (/wrong ×1).")
+
+
+async def test_status_and_a_moments_windows_show_what_holds_the_bot_back(bot):
+    await bot.restart("[gate]\nmode = 'patient'\n[budget]\ntokens_per_day = 1000")
+    await bot.say("@johnny_bot what time is it?", sender=5)
+    await bot.wait(30)
+    await bot.say("/ignore", reply_to=1, admin=True)
+    await bot.say("/mute 10m here", topic=7, admin=True)
+    await bot.say("does anyone know how to check the nginx logs?", sender=3, topic=8)
+
+    status = await answer(bot, "/status")
+    windows = describe_windows(await windows_at(bot.reader, GROUP, bot.clock.now_ms()), "UTC")
+
+    for line in ("Members ignored: 1.", "people for now: 1.", "Tokens today: 15 of 1000."):
+        assert line in status
+    for line in ("ignored       5", "7: patient mode, muted until 21:10:30", "15 of 1000", "held"):
+        assert line in windows
