@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
+from reticent.actors import oncall
 from reticent.actors.clock import SteadyClock
 from reticent.actors.messages import Forget
 from reticent.actors.ports import Ports
@@ -34,16 +35,35 @@ class Erase(Struct, tag="forget"):
     sender: int
 
 
-Request = Notify | Erase
+class Snooze(Struct, tag="snooze"):
+    type: str = field(name="of")  # On the wire, "type" is the tag.
+    seconds: float | None
+
+
+class Ack(Struct, tag="ack"):
+    type: str | None = field(default=None, name="of")
+
+
+Request = Notify | Erase | Snooze | Ack
 
 
 async def perform(system: System, request: Request) -> Any:
-    if isinstance(request, Notify):
-        return msgspec.to_builtins(await system.notify(request.notification))
+    match request:
+        case Notify(notification):
+            return msgspec.to_builtins(await system.notify(notification))
+        case Snooze(type_, seconds):
+            return msgspec.to_builtins(await oncall.snooze(system, type_, seconds))
+        case Ack(type_):
+            return msgspec.to_builtins(await oncall.ack(system, type_))
+        case Erase(sender):
+            return await _forget(system, sender)
+
+
+async def _forget(system: System, sender: int) -> dict[str, int]:
     chats = [stream for stream in system.actors if stream.startswith(CHAT)]
-    await asyncio.gather(*(system.call(stream, Forget(request.sender)) for stream in chats))
-    await system.call(SYSTEM_STREAM, Erased(system.clock.now_ms(), request.sender))
-    found = await words_of(system.store.reader, request.sender)
+    await asyncio.gather(*(system.call(stream, Forget(sender)) for stream in chats))
+    await system.call(SYSTEM_STREAM, Erased(system.clock.now_ms(), sender))
+    found = await words_of(system.store.reader, sender)
     await erase(system.store, [position for position, _ in found])
     return dict(Counter(type_ for _, type_ in found))
 

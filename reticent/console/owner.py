@@ -6,12 +6,12 @@ from collections.abc import Awaitable, Callable
 from reticent.actors.ports import Order
 from reticent.actors.system import System
 from reticent.audit.story import Story
-from reticent.console import overview
+from reticent.console import oncall, overview
 from reticent.console.answers import answer_command, argument_of, command_of
 from reticent.console.phrases import Speech
 from reticent.credentials import redact
 from reticent.events.control import CONSOLE, Verb
-from reticent.events.errors import ReticentError
+from reticent.events.errors import InputError, ReticentError
 from reticent.events.evidence import Reason
 
 # Raises a `ReticentError` for a bad file. What it returns is a note for the owner.
@@ -49,7 +49,15 @@ class Console:
             return await overview.chats(order, say)
         if verb is Verb.STATS:
             return await overview.stats(order, argument_of(story), say)
-        return await self._reloaded(say)
+        if verb is Verb.RELOAD:
+            return await self._reloaded(say)
+        heard, argument = story.decided.heard, argument_of(story)
+        try:
+            if verb is Verb.SNOOZE:
+                return await oncall.snooze(self._system, order, heard, argument, say)
+            return await oncall.ack(self._system, heard, argument)
+        except InputError as error:
+            return say("refused", error)
 
     async def _reloaded(self, say: Speech) -> str:
         try:

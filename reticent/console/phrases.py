@@ -108,6 +108,7 @@ PHRASES = {
         "The settings are not reloaded, and the old ones still run: {}",
         "Настройки не перечитаны, действуют прежние: {}",
     ),
+    "snoozed": ("{}: snoozed until {}, {} held.", "{}: отложено до {}, накопилось {}."),
     "refused": ("Not done: {}", "Не выполнено: {}"),
 }
 

@@ -80,3 +80,13 @@ async def test_the_owners_console(live):
     assert "режим loud" in await console(live, "/chats")
     assert await live.outcome(live.ask("the weather is lovely today", sender=BORIS)) == "reply"
     assert live.sent(ANNA) == []
+
+
+async def test_the_owner_acks_and_snoozes_notifications(live):
+    await live.start()
+    await live.request("/v1/notify", {"type": "disk", "title": "Full", "priority": "high"})
+    (digest,) = await live.replies(1, OWNER)
+
+    assert "1" in await console(live, "/ack", reply_to=reply_to(digest))
+    assert "disk" in await console(live, "/snooze disk 2h")
+    assert "disk: snoozed until" in await console(live, "/snooze")

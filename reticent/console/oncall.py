@@ -1,0 +1,44 @@
+"""`/snooze` and `/ack`."""
+
+import re
+
+from reticent.actors import oncall
+from reticent.actors.ports import Order
+from reticent.actors.system import System
+from reticent.audit.explain import clock_for
+from reticent.audit.waiting import snoozes
+from reticent.console.phrases import Speech
+from reticent.events.facts import Heard
+from reticent.rules.language.commands import duration
+
+_MAX_SNOOZES_LISTED = 50
+_NUMBER = r"[0-9]+(?:[.,][0-9]+)?"
+_UNIT = r"[smhdwсмчдн][^\W\d]*"
+# A type may hold spaces and numbers, so the time is what has units, or else one last number.
+_SNOOZE = re.compile(
+    rf"(.{{1,200}}?) (?:off|выкл|((?:{_NUMBER} ?{_UNIT} ?){{1,4}}|{_NUMBER}))", re.IGNORECASE
+)
+
+
+async def snooze(system: System, order: Order, heard: Heard, argument: str, say: Speech) -> str:
+    found = _SNOOZE.fullmatch(argument)
+    seconds = found and found[2] and duration(found[2])
+    if found is None or (found[2] and not seconds):
+        usage = say("usage", "/snooze TYPE 2h, /snooze TYPE off")
+        return "\n".join([*await _in_force(order, say), usage])
+    # It counts from the command's own date, however late that is heard.
+    late_seconds = max(0, order.now_ms - heard.date_ms) // 1000
+    left = max(0, seconds - late_seconds) if seconds else None
+    return (await oncall.snooze(system, found[1], left, heard.sender)).text
+
+
+async def ack(system: System, heard: Heard, argument: str) -> str:
+    return (await oncall.ack(system, argument or None, heard.sender, heard.reply_to)).text
+
+
+async def _in_force(order: Order, say: Speech) -> list[str]:
+    clock = clock_for(order.policy.timezone, order.now_ms)
+    return [
+        say("snoozed", held.type, clock(round(held.until * 1000)), held.held)
+        for held in (await snoozes(order.reader, order.now_ms))[:_MAX_SNOOZES_LISTED]
+    ]
