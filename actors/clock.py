@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 CATCH_UP_RATE = 0.9
 MAX_AHEAD_MS = 60_000  # A clock that is set back further is followed at once.
+_NEVER_SET_MS = 1_577_836_800_000  # A machine that shows a year before 2020 does not know the time.
 
 
 class Timer(Protocol):
@@ -104,11 +105,16 @@ def _wall_ms() -> int:
     return time.time_ns() // 1_000_000
 
 
-class SteadyClock(Clock):
-    """The wall clock, except that it never goes back.
+def _waits_for(wall_ms: int, seen_ms: int) -> bool:
+    return seen_ms - wall_ms <= MAX_AHEAD_MS or wall_ms < _NEVER_SET_MS
 
-    When the wall clock is set back, this one runs a little slow until they meet again. So no
-    window reopens early, and none stays shut for the length of the jump.
+
+class SteadyClock(Clock):
+    """The wall clock, except that it takes no small step back.
+
+    After a small one it runs a little slow until they meet again. A large one it follows, and
+    each actor then moves its state back too. Either way no window reopens early, and none stays
+    shut for the length of the jump.
     """
 
     def __init__(self, ticks: Clock | None = None, wall_ms: Callable[[], int] = _wall_ms) -> None:
@@ -116,14 +122,18 @@ class SteadyClock(Clock):
         super().__init__(self._ticks)
         self._wall_ms = wall_ms
         self._anchor_ms, self._anchor_tick = 0, self._ticks.now_ms()
+        self.now_ms()
 
     def now_ms(self) -> int:
         wall_ms, tick = self._wall_ms(), self._ticks.now_ms()
         floor_ms = self._anchor_ms + int((tick - self._anchor_tick) * CATCH_UP_RATE)
         if wall_ms < floor_ms:
-            self.ahead_ms = floor_ms - wall_ms
-            return floor_ms
+            if _waits_for(wall_ms, floor_ms):
+                self.ahead_ms, self.horizon_ms = floor_ms - wall_ms, floor_ms + MAX_AHEAD_MS
+                return floor_ms
+            self._note_step(self._anchor_ms + tick - self._anchor_tick, wall_ms)
         self._anchor_ms, self._anchor_tick, self.ahead_ms = wall_ms, tick, 0
+        self.horizon_ms = wall_ms + MAX_AHEAD_MS
         return wall_ms
 
     def call_at(self, at_ms: int, callback: Callable[[], object]) -> Timer:
@@ -133,8 +143,14 @@ class SteadyClock(Clock):
         return self._ticks.call_at(self._ticks.now_ms() + wait_ms, callback)
 
     def resume(self, at_ms: int) -> None:
-        if at_ms > self.now_ms():
+        now_ms = self.now_ms()
+        if at_ms <= now_ms:
+            return
+        if _waits_for(wall_ms := now_ms - self.ahead_ms, at_ms):
             self._anchor_ms, self._anchor_tick = at_ms, self._ticks.now_ms()
+            self.now_ms()
+        elif at_ms > self.last_step[0]:  # It was set back while no process ran.
+            self.last_step = (at_ms, at_ms - wall_ms)
 
 
 class _VirtualTimer:
