@@ -41,6 +41,13 @@ class Notification(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fal
     quotes: int | None = None  # The person whose words these are, for erasure.
 
 
+class AlertGroup(Struct, frozen=True):
+    """What a sender posted at once."""
+
+    notifications: list[Notification]
+    is_reminder: bool | None = None  # None if it does not say.
+
+
 def check_notification(notification: Notification) -> Notification:
     check_type(notification.type)
     if not notification.title.strip():

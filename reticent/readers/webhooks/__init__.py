@@ -1,0 +1,1 @@
+"""What existing senders post, as notifications. Each module reads one form."""

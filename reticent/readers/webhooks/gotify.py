@@ -1,0 +1,32 @@
+"""A message for a Gotify server."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from reticent.events.notification import Notification
+from reticent.readers.records import convert
+from reticent.readers.webhooks.common import Level, first_link, joined, titled
+
+# Gotify's Android client makes a sound from the first, and vibrates from the second.
+_SOUNDS, _VIBRATES = 4, 8
+
+
+class Message(Struct):
+    message: str
+    title: str | None = None
+    priority: int | None = None
+    extras: dict[str, Any] | None = None
+
+
+def read(body: dict[str, Any], type_: str) -> tuple[Notification, Message]:
+    sent = convert({key: value for key, value in body.items() if value != ""}, Message)
+    priority: Level = "normal"
+    if sent.priority is not None and not _SOUNDS <= sent.priority < _VIBRATES:
+        priority = "low" if sent.priority < _SOUNDS else "high"
+    click: Any = sent.extras
+    for key in ("client::notification", "click", "url"):
+        click = click.get(key) if isinstance(click, dict) else None
+    return titled(
+        type_, joined(sent.title), joined(sent.message, first_link(click)), priority
+    ), sent
