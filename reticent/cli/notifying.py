@@ -8,8 +8,10 @@ import typer
 from reticent import admin
 from reticent.cli.options import DEFAULT_DB, Db, Json, synchronous
 from reticent.config import load_config
-from reticent.events.notification import Notification, check_notification
+from reticent.events.errors import InputError, StoreError
+from reticent.events.notification import Notification, check_notification, check_type
 from reticent.events.terms import Urgency
+from reticent.rules.language.commands import duration
 from reticent.terminal import say, say_json
 
 commands = typer.Typer()
@@ -33,3 +35,36 @@ async def notify(
     receipt = await admin.request(db, admin.Notify(check_notification(notification)), policy)
     verb = "Already stored" if receipt["duplicate"] else "Stored"
     say_json(receipt) if json else say(f"{verb} as {receipt['type']}:{receipt['number']} in {db}.")
+
+
+@commands.command()
+@synchronous
+async def snooze(
+    type: Annotated[str, typer.Option(help="The type of notifications to hold.")],
+    span: Annotated[str, typer.Option("--for", metavar="TIME", help="Such as 2h, or off.")],
+    db: Db = DEFAULT_DB,
+    json: Json = False,
+) -> None:
+    """Hold a type, urgent ones too. Then one digest tells what came."""
+    check_type(type)
+    seconds = 0 if span.strip().lower() in ("off", "0") else duration(span)
+    if seconds is None:
+        raise InputError(f"`--for` is a time such as 30m, 2h or 1d, or off; not {span[:40]!r}")
+    result = await admin.request(db, admin.Snooze(type, seconds))
+    say_json(result) if json else say(result["text"])
+
+
+@commands.command()
+@synchronous
+async def ack(
+    type: Annotated[str | None, typer.Option(help="By default, the owner's last digest.")] = None,
+    db: Db = DEFAULT_DB,
+    json: Json = False,
+) -> None:
+    """Hold the repeats and reminders of what was sent, until it resolves or changes."""
+    if not db.is_file():
+        raise StoreError(f"{db}: there is no store here")
+    if type is not None:
+        check_type(type)
+    result = await admin.request(db, admin.Ack(type))
+    say_json(result) if json else say(result["text"])
