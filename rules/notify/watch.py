@@ -2,11 +2,12 @@
 
 from reticent.events.inputs import CHANNEL_BASE, Message
 from reticent.events.notification import Notification
-from reticent.events.policy import ExtraWords
+from reticent.events.policy import ExtraWords, Language
 from reticent.events.section import Section, Word
 from reticent.events.terms import Urgency
 from reticent.rules.language.classifier import lexicon_for
 from reticent.rules.language.morphology import lemmas_of
+from reticent.rules.notify.phrases import PHRASES
 
 _QUOTED_CHARS = 500
 
@@ -26,19 +27,24 @@ def message_link(chat: int, message_id: int, username: str | None = None) -> str
 
 
 def watched(
-    watch: Watch, message: Message, owner: int | None, owner_username: str
+    watch: Watch,
+    message: Message,
+    owner: int | None,
+    owner_username: str,
+    language: Language = "en",
 ) -> Notification | None:
     if message.chat > 0 or message.own or message.sender == owner:
         return None
     cause = _cause(watch, message, owner, owner_username.lower().removeprefix("@"))
     if cause is None:
         return None
-    where = message.chat_title or f"chat {message.chat}"
+    say, who = PHRASES[language], message.name or message.sender
+    where = message.chat_title or say.chat.format(id=message.chat)
     quote = message.text[:_QUOTED_CHARS] + ("…" if len(message.text) > _QUOTED_CHARS else "")
     link = message_link(message.chat, message.id, message.chat_username)
     return Notification(
         type=watch.type,
-        title=f"{message.name or message.sender} {cause} in {where}",
+        title=(say.said if cause else say.mentioned).format(who=who, keyword=cause, where=where),
         body=f"{quote}\n{link or ''}",
         priority=watch.priority.value,
         id=f"watch:{message.chat}:{message.id}",
@@ -47,18 +53,19 @@ def watched(
 
 
 def _cause(watch: Watch, message: Message, owner: int | None, username: str) -> str | None:
+    """The keyword, or an empty string for a mention."""
     by_id = owner is not None and any(span.user == owner for span in message.spans)
     if watch.mentions and by_id:
-        return "mentioned you"
+        return ""
     if not watch.keywords and not (watch.mentions and username and "@" in message.text):
         return None
     lexicon = lexicon_for(ExtraWords())
     words = [word.text for word in lexicon.split(message.text)]
     if watch.mentions and f"@{username}" in words:
-        return "mentioned you"
+        return ""
     for keyword in watch.keywords:
         wanted = [lemmas_of(word.text) for word in lexicon.split(keyword)]
         for start in range(len(words) - len(wanted) + 1):
             if all(forms & lemmas_of(words[start + n]) for n, forms in enumerate(wanted)):
-                return f"said «{keyword}»"
+                return keyword
     return None

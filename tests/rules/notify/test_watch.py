@@ -1,3 +1,5 @@
+from reticent import Message
+from reticent.rules.notify.watch import Watch, watched
 from tests.support.bot import OWNER
 
 
@@ -12,3 +14,9 @@ async def test_watch_rules_tell_the_owner_once_with_a_link(bot):
     (text,) = bot.wire.texts(OWNER)
     assert text.startswith("watch (3)\n• Anna said «скидка» in Shop\n  есть скидки?\n")
     assert "https://t.me/c/1000000001/2" in text
+
+
+def test_the_title_speaks_the_configured_language():
+    message = Message(chat=-5, id=1, sender=2, name="Анна", text="@boss глянь")
+
+    assert watched(Watch(), message, OWNER, "boss", "ru").title == "Анна упоминает вас: чат -5"
