@@ -50,12 +50,12 @@ async def check_model(model: Model, tokens: int) -> Advice:
             async with asyncio.timeout(model.deadline * _DEADLINES_FOR_A_LOAD):
                 said = await endpoint.complete(prompt)
             if (took := monotonic() - began) <= model.deadline:
-                return _of_the_answer(model, said, endpoint.reasoning.thinks)
+                return _of_the_answer(model, prompt, said, endpoint.reasoning.thinks)
             async with asyncio.timeout(model.deadline):
                 said = await endpoint.complete(prompt)
     except (ConfigError, TimeoutError, ModelError) as error:
         return _of_the_error(model, error)
-    verdict, text = _of_the_answer(model, said, endpoint.reasoning.thinks)
+    verdict, text = _of_the_answer(model, prompt, said, endpoint.reasoning.thinks)
     return "warning" if verdict == "ok" else verdict, (
         f"{text}; it took {took:.0f} s to load, which is past its `deadline`, so keep it loaded "
         "(for Ollama, set OLLAMA_KEEP_ALIVE=-1 on the server)"
@@ -75,8 +75,8 @@ async def check_transcription(server: Server) -> Advice:
     return "ok", f"{server.name} transcribes"
 
 
-def _of_the_answer(model: Model, said: Completion, thinks: bool) -> Advice:
-    tried = judge(said)
+def _of_the_answer(model: Model, prompt: Prompt, said: Completion, thinks: bool) -> Advice:
+    tried = judge(said, prompt)
     if tried.result == CUT_THOUGHT or said.ending is Ending.CUT_IN_DOUBT:
         room = _ROOM.format(2 * (model.reasoning_tokens or 0) or ROOM_TOKENS)
         return "problem", f"{model.name}: reasoning used up `answer.short_tokens`; {room}"

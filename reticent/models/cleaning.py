@@ -1,8 +1,10 @@
 """What of a model's output may reach a chat. Whatever it quotes in code is left alone."""
 
+import json
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import suppress
 
 _THOUGHT = r"(?:\w+:)?(?:think|thinking|thought|reasoning|analysis|reflection|scratchpad)"
 _THOUGHT_BEGINS = re.compile(
@@ -35,6 +37,10 @@ _SENTENCE_ENDS = re.compile(
 )
 _NO_SENTENCE = re.compile(
     r"(?:^[\s#*]*\d+|\b(?:[^\W\d]|vs|mrs?|dr|cf|см|напр))\.\Z", re.IGNORECASE | re.MULTILINE
+)
+# The form in which the prompt shows the bot's earlier replies.
+_AS_A_LINE = re.compile(
+    r'(?:\[[\d :-]{5,16}] )?You(?:, replying to ".*?"[^:]*)?: (".*")', re.DOTALL
 )
 _MAX_THOUGHTS = 20
 
@@ -97,6 +103,17 @@ def clean(output: str) -> str:
             return "" if _BARE_CALL.match(answer) else answer
         output = output[end.end() :]
     return ""
+
+
+def without_echoes(answer: str, scaffolding: Container[str]) -> str:
+    """Small models copy lines of the prompt, or write their reply as one."""
+    lines = (line for line in answer.split("\n") if line.strip() not in scaffolding)
+    answer = "\n".join(lines).strip()
+    if imitation := _AS_A_LINE.fullmatch(answer):
+        with suppress(ValueError):
+            return str(json.loads(imitation[1], strict=False))
+        return imitation[1][1:-1]
+    return answer
 
 
 def declines(answer: str) -> bool:

@@ -10,7 +10,7 @@ from reticent.credentials import redact
 from reticent.events.checks import MAX_TEXT_CHARS
 from reticent.events.evidence import Reason
 from reticent.events.reply import ModelTried
-from reticent.models.cleaning import clean, declines, reaction_in, whole_sentences
+from reticent.models.cleaning import clean, declines, reaction_in, whole_sentences, without_echoes
 from reticent.models.completion import Completion, Ending, Endpoint, ModelError
 from reticent.models.prompt import Prompt, estimated_tokens
 from reticent.rules.markdown import pieces_of
@@ -85,20 +85,23 @@ async def _try(endpoint: Endpoint, job: Job, prompt: Prompt) -> Tried:
     except ModelError as error:
         said, tried = None, Tried(str(error), is_outage=error.is_outage)
     else:
-        tried = judge(said, prompt.reactions)
+        tried = judge(said, prompt)
     report(tried.result, said)
     return tried
 
 
-def judge(said: Completion, reactions: Sequence[str] = ()) -> Tried:
+def judge(said: Completion, prompt: Prompt) -> Tried:
     if said.ending not in (Ending.WHOLE, Ending.CUT):
         return Tried(said.ending.value, is_outage=said.ending is Ending.FAILED)
-    text = redact(clean(said.text.encode(errors="replace").decode()))
+    cleaned = clean(said.text)
+    text = redact(without_echoes(cleaned, prompt.scaffolding()).encode(errors="replace").decode())
+    if cleaned and not text:
+        return Tried("echoed the prompt")
     is_cut = said.ending is Ending.CUT or len(text) > MAX_TEXT_CHARS
     emoji, words = reaction_in(text[:MAX_TEXT_CHARS])
     if declines(words):
         return Tried("declined", Reason.MODEL_DECLINED)
-    if (reaction := bare(emoji or words)) in reactions:
+    if (reaction := bare(emoji or words)) in prompt.reactions:
         return Tried("reacted", Reaction(reaction))
     if not pieces_of(words):
         if emoji is not None:

@@ -80,6 +80,10 @@ class Prompt(Struct, frozen=True):
         notes = (_unseen(photo.caption, "this model sees no photos") for photo in self.photos)
         return replace(self, context="\n".join([self.context, *notes]), photos=())
 
+    def scaffolding(self) -> set[str]:
+        """The lines that no answer may repeat. The persona's may be there to be repeated."""
+        return {*self.context.splitlines(), *_RULES.splitlines(), *_LENGTHS.values(), _READY} - {""}
+
     def estimated_tokens(self) -> int:
         words = self.system + self.context + self.question
         return estimated_tokens(words) + _PHOTO_TOKENS * len(self.photos)

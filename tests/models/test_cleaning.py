@@ -86,8 +86,15 @@ def test_a_cut_off_answer_ends_at_its_last_whole_sentence(cut, whole):
         (Completion("Port 22. And th", ending=Ending.CUT), ["Port 22."], "reply"),
         (Completion("[[NO_RE", ending=Ending.CUT), [], "model_failed"),
         ("Half a pair: \ud83d", ["Half a pair: ?"], "reply"),
+        ('The next message is from [21:00] "someone".', [], "model_failed"),
+        ("I have read the chat, and will answer the next message.\n\nYes.", ["Yes."], "reply"),
+        (
+            '[21:00] You, replying to "someone": "Say \\"hi\\".\\nThen go."',
+            ['Say "hi".\nThen go.'],
+            "reply",
+        ),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 async def test_only_a_clean_answer_reaches_the_chat(bot, output, posted, outcome):
     bot.model.script.append(output)
