@@ -7,9 +7,11 @@ import pytest
 from typer.testing import CliRunner
 
 from reticent import Message, Reticent
+from reticent.audit.verify import verify
 from reticent.cli import app
 from reticent.store.backup import back_up
 from reticent.store.database import open_store
+from reticent.store.recall import recall
 from tests.store.files import KINDS, printed_then, released, sql
 from tests.support.bot import ASK, OWNER, Bot
 
@@ -86,6 +88,20 @@ async def test_a_bot_resumes_its_reply_its_digest_its_mute_and_its_limits(tmp_pa
     assert bot.replied_to(-77) == [1]
     assert bot.wire.texts(OWNER) == ["booking\n• waiting in the fixture"]
     assert (await bot.story(2)).words is None  # The erased person's.
+    await bot.stop()
+
+
+async def test_a_format_2_bot_resumes_its_held_question_too_and_rebuilds_its_memory(tmp_path):
+    bot = Bot(released("format-2-run", tmp_path))
+    await bot.restart("gate.mode = 'patient'")
+
+    assert await bot.say(chat=-3, id=2) == "muted"
+    await bot.wait(700)
+
+    assert (bot.replied_to(-77), bot.replied_to(-78)) == ([1], [1])
+    assert bot.wire.texts(OWNER) == ["booking\n• waiting in the fixture"]
+    assert [found.words.name for found in await recall(bot.reader, -2, 1, "zebras?", 5)] == ["Vera"]
+    assert [change for change in (await verify(bot.reader)).changes if change.problem] == []
     await bot.stop()
 
 
