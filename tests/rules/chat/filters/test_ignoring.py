@@ -75,3 +75,12 @@ async def test_the_ignored_are_bounded_and_the_admin_is_told(bot, monkeypatch):
 
     assert "the limit" in bot.wire.texts(GROUP)[-1]
     assert [await bot.say(sender=sender) for sender in (5, 6, 7)] == ["ignored", "ignored", "reply"]
+
+
+async def test_a_held_question_of_someone_since_ignored_gets_no_reply(bot):
+    await bot.restart("[gate]\nmode = 'patient'")
+    await bot.say("does anyone know how to check the nginx logs?", sender=TROLL)
+    await bot.say("/ignore", reply_to=1, **ADMIN)
+    await bot.wait(700)
+
+    assert await bot.outcome(1) == "ignored"
