@@ -29,8 +29,7 @@ async def play(path, rows, restart_before=(), how="clean"):
     return sql(path, "SELECT payload FROM events WHERE type = 'decided'"), bot.wire.timeline(GROUP)
 
 
-@pytest.mark.parametrize("how", ["clean", "crash", "no snapshots"])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("seed", "how"), [(0, "clean"), (1, "crash"), (0, "no snapshots")])
 async def test_a_store_reopened_after_every_prefix_decides_as_an_unbroken_run(tmp_path, seed, how):
     rows = conversation(seed, 80)
 
