@@ -33,24 +33,19 @@ class RecentWords:
     def forget(self, sender: int, state: ChatState) -> None:
         self._keep(versions_in_use(state, without=sender))
 
-    def overlap(
-        self, text: str, bot: Iterable[int], own: Iterable[int], others: Iterable[int]
-    ) -> Overlap:
-        """Compare a text with those at three sets of versions."""
+    def overlap(self, text: str, versions: Iterable[int]) -> Overlap:
+        """Compare a text with those at these versions."""
         stems = set(_stems(text[:_CHARS_COMPARED]))
-        with_bot, with_own = stems & self._stems_at(bot), stems & self._stems_at(own)
-        with_others = stems & self._stems_at(others)
-        fresh = stems - with_bot - with_own
-        return Overlap(len(with_bot), len(with_own), len(with_others), len(fresh))
+        shared = [stems.intersection(self._stems_at(version)) for version in versions]
+        while shared and not shared[-1]:
+            shared.pop()
+        return Overlap(tuple(map(len, shared)), len(stems.difference(*shared)))
 
-    def _stems_at(self, versions: Iterable[int]) -> set[str]:
-        found: set[str] = set()
-        for version in versions:
-            said = self._said.get(version, ())
-            if isinstance(said, str):
-                said = self._said[version] = _stems(said)
-            found.update(said)
-        return found
+    def _stems_at(self, version: int) -> tuple[str, ...]:
+        said = self._said.get(version, ())
+        if isinstance(said, str):
+            said = self._said[version] = _stems(said)
+        return said
 
     def _keep(self, versions: Iterable[int]) -> None:
         said = self._said

@@ -10,12 +10,13 @@ import argparse
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
+from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import matthews_corrcoef, precision_recall_fscore_support
 
 from reticent.events.base import CHAT, stream_key
@@ -26,16 +27,18 @@ from reticent.events.terms import Addressed
 from reticent.rules.chat.case import Case
 from reticent.rules.chat.evolve import evolve
 from reticent.rules.chat.filters import intent
-from reticent.rules.chat.filters.intent_features import Features, features
+from reticent.rules.chat.filters.intent_features import Option, options
 from reticent.rules.chat.state import ChatState
 from reticent.sim.simulation import simulating, simulation_store
 from tools.intent_data import (
+    AMID_TALK,
     BOT_NAME,
     BYSTANDER,
     FOLLOW_UP,
     IRC,
     NEW_SUBJECT,
     Chat,
+    Line,
     irc_chats,
     telegram_chats,
 )
@@ -52,8 +55,12 @@ Large-Scale Corpus for Conversation Disentanglement", ACL 2019
 SETTINGS = ChatSettings(bot=Bot(username="johnny_bot", triggers=(BOT_NAME,)))
 POLICY = Policy(SETTINGS, shadow=True)
 IRC_FOLDS = 5
-# What each group weighs in the fit, all its lines together, if the follow-ups weigh 1.
-SHARES = {FOLLOW_UP: 1.0, BYSTANDER: 1.5, NEW_SUBJECT: 0.7, IRC: 2.5}
+# What each group weighs in the fit, all its lines together.
+SHARES = {FOLLOW_UP: 1.0, BYSTANDER: 2.5, NEW_SUBJECT: 0.55, AMID_TALK: 0.1, IRC: 1.5}
+# How much of a line's weight goes to finding the very turn that it follows from. The rest goes to
+# telling the bot's turns from the others, which is all that the gate needs.
+EXACTNESS = {IRC: 0.02}
+USUAL_EXACTNESS = 0.5
 
 
 @dataclass
@@ -61,56 +68,89 @@ class Example:
     part: str  # Parts are held out whole.
     group: str
     label: bool
-    features: Features | None  # None where no score is fitted,
-    taken: bool  # and this is the rules' answer.
+    taken: bool  # The gate's answer, which stands where there are no options to weigh.
+    options: list[Option]
+    linked: list[bool]  # For each option, whether the line really follows from it.
 
 
 async def examples(part: str, chats: Iterable[Chat]) -> list[Example]:
-    labelled, found, states = {}, [], defaultdict(ChatState)
+    labelled, found = {}, []
     async with simulation_store(None) as store:
         async with simulating(store, POLICY, 0) as simulation:
             for chat, lines in enumerate(chats, start=1):
-                for fields in map(asdict, lines):
-                    group, label = fields.pop("group"), fields.pop("label")
-                    if group:
-                        labelled[-chat, fields["id"]] = group, label
-                    await simulation.hear(Message(chat=-chat, **fields))
+                for line in lines:
+                    if line.group:
+                        labelled[-chat, line.id] = line
+                    await simulation.hear(message_of(-chat, line))
+        states, ids = defaultdict(ChatState), defaultdict(dict)
         async for page in store.reader.scan():
             for stored in (stored for stored in page if stored.stream.startswith(CHAT)):
                 chat, event = int(stream_key(stored.stream)), stored.event
-                if isinstance(event, Decided) and (chat, event.id) in labelled:
+                ids[chat][stored.version] = event.subject
+                if isinstance(event, Decided) and (line := labelled.get((chat, event.id))):
                     taken = event.addressed not in (None, Addressed.NONE)
-                    scored = features_of(states[chat], chat, event)
-                    found.append(Example(part, *labelled[chat, event.id], scored, taken))
+                    weighed = options_of(states[chat], chat, event)
+                    linked = [
+                        ids[chat][option.turn.version] in line.parents
+                        if option.turn
+                        else not line.parents
+                        for option in weighed
+                    ]
+                    found.append(Example(part, line.group, line.label, taken, weighed, linked))
                 evolve(states[chat], event, stored.version)
     return found
 
 
-def features_of(state: ChatState, chat: int, was: Decided) -> Features | None:
+def message_of(chat: int, line: Line) -> Message:
+    names = (name for name in line.__slots__ if name in Message.__struct_fields__)
+    return Message(chat=chat, **{name: getattr(line, name) for name in names})
+
+
+def options_of(state: ChatState, chat: int, was: Decided) -> list[Option]:
     recorded = was.context.intent
     if recorded is None or recorded == intent.CERTAIN or was.addressed is None:
-        return None
+        return []
     facts = was.id, was.at_ms, was.heard, was.reading, was.context
     scene = intent.scene_before(Case(POLICY, SETTINGS, state, chat, *facts))
-    return features(scene, was.reading, recorded.overlap)
+    return options(scene, was.reading, recorded.overlap)
 
 
 def fit(data: list[Example]) -> dict[str, float]:
-    data = [example for example in data if example.features]
-    sizes, vectorizer = Counter(example.group for example in data), DictVectorizer(sparse=False)
-    model = LogisticRegression(C=0.5, fit_intercept=False, solver="newton-cholesky").fit(
-        vectorizer.fit_transform(example.features for example in data),
-        [example.label for example in data],
-        [SHARES[example.group] * sizes[FOLLOW_UP] / sizes[example.group] for example in data],
-    )
-    return dict(zip(vectorizer.feature_names_, model.coef_[0].round(2).tolist(), strict=True))
+    """A conditional logit: the likelihood of the right options among each line's, with L2."""
+    data = [example for example in data if example.options]
+    sizes, vectorizer = Counter(example.group for example in data), DictVectorizer()
+    rows = vectorizer.fit_transform(o.features for example in data for o in example.options)
+    line_of = np.repeat(np.arange(len(data)), [len(example.options) for example in data])
+    weight = np.array([SHARES[e.group] * sizes[FOLLOW_UP] / sizes[e.group] for e in data])
+    exact = np.array([EXACTNESS.get(e.group, USUAL_EXACTNESS) for e in data])
+    sides, turns = map(np.concatenate, zip(*map(right_options, data), strict=True))
+    terms = ((True, weight), (turns, -weight * exact), (sides, -weight * (1 - exact)))
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(rows @ weights)
+        total, slope = weights @ weights / 2, 0
+        for among, factor in terms:
+            sums = np.bincount(line_of, odds * among)
+            total += factor @ np.log(sums)
+            slope += odds * among * (factor / sums)[line_of]
+        return total, rows.T @ slope + weights
+
+    best = minimize(loss, np.zeros(rows.shape[1]), jac=True, method="L-BFGS-B").x
+    return dict(zip(vectorizer.feature_names_, best.round(2).tolist(), strict=True))
+
+
+def right_options(example: Example) -> tuple[list[bool], list[bool]]:
+    """Those on the label's side, and the linked ones among them, if any is in sight."""
+    side = [option.is_the_bots == example.label for option in example.options]
+    linked = [all(pair) for pair in zip(side, example.linked, strict=True)]
+    return side, linked if any(linked) else side
 
 
 def is_taken(example: Example, weights: dict[str, float]) -> bool:
-    if example.features is None:
+    if not example.options:
         return example.taken
-    log_odds = sum(weights.get(name, 0) * value for name, value in example.features.items())
-    return intent.probability(log_odds) >= SETTINGS.intent.threshold
+    odds, _, _ = intent.weigh(example.options, defaultdict(float, weights))
+    return intent.probability(odds) >= SETTINGS.intent.threshold
 
 
 def held_out(data: list[Example]) -> list[tuple[Example, bool]]:
@@ -134,8 +174,8 @@ def figures(answers: list[tuple[Example, bool]]) -> str:
     if main == IRC:
         return f"{text} F1 {f1:.3f}"
     text += f" MCC {matthews_corrcoef(*pair):.3f}"
-    for group in (BYSTANDER, NEW_SUBJECT):
-        text += f", {group}s taken {fmean(taken[group]):.3f} of {len(taken[group]):,}"
+    for group in (BYSTANDER, NEW_SUBJECT, AMID_TALK):
+        text += f", {group} {fmean(taken[group]):.3f} taken of {len(taken[group]):,}"
     return text
 
 
@@ -166,9 +206,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("telegram", type=Path)
     parser.add_argument("irc", type=Path)
-    options = parser.parse_args()
-    exports = sorted(options.telegram.glob("*/result.json"))
-    logs = sorted(options.irc.rglob("*.ascii.txt"), key=lambda log: log.name)
+    given = parser.parse_args()
+    exports = sorted(given.telegram.glob("*/result.json"))
+    logs = sorted(given.irc.rglob("*.ascii.txt"), key=lambda log: log.name)
     if len(exports) < 2 or len(logs) < 2:
         parser.error(f"it takes two of each; found {len(exports)} exports and {len(logs)} logs")
     data = asyncio.run(gather(exports, logs))

@@ -15,6 +15,7 @@ from random import Random
 
 BOT_NAME = "Johnny"
 FOLLOW_UP, BYSTANDER, NEW_SUBJECT, IRC = "follow-up", "bystander", "new subject", "irc"
+AMID_TALK = "new subject amid talk"
 
 _HOUR = 3600
 _HIDDEN_ONE_IN = 3
@@ -39,7 +40,8 @@ class Line:
     forwarded: bool = False
     own: bool = False
     group: str | None = None  # Set on the lines that are scored.
-    label: bool = False
+    label: bool = False  # Whether it is meant for the bot.
+    parents: tuple[int, ...] = ()  # The lines that it follows from; none for a new subject.
 
 
 Chat = list[Line]
@@ -51,7 +53,8 @@ def telegram_chats(export: Path) -> Iterator[Chat]:
     for bot in sorted(sender for sender, count in answers.items() if count >= _LEAST_ANSWERS):
         for third in range(_HIDDEN_ONE_IN):
             yield list(_with_hidden_links(lines, bot, third))
-    yield from _with_new_subjects(lines)
+    yield from _with_new_subjects(lines, NEW_SUBJECT)
+    yield from _with_new_subjects(lines, AMID_TALK)
 
 
 def irc_chats(log: Path) -> Iterator[Chat]:
@@ -67,7 +70,9 @@ def irc_chats(log: Path) -> Iterator[Chat]:
             if who == bot:
                 line = replace(_as_bot(line), reply_to=max(parents) + 1 if parents else None)
             elif n in links:
-                line = replace(line, group=IRC, label=any(said[p][1] == bot for p in parents))
+                label = any(said[p][1] == bot for p in parents)
+                earlier = tuple(p + 1 for p in sorted(links[n]) if p != n)
+                line = replace(line, group=IRC, label=label, parents=earlier)
             chat.append(line)
         yield chat
 
@@ -127,24 +132,28 @@ def _with_hidden_links(lines: dict[int, Line], bot: int, third: int) -> Iterator
                 group = FOLLOW_UP
             elif line.at - spoke[line.topic] <= _HOUR and not label:
                 group = BYSTANDER
-            yield replace(line, reply_to=None, group=group, label=label)
+            yield replace(line, reply_to=None, group=group, label=label, parents=(target.id,))
         else:
             yield line
 
 
-def _with_new_subjects(lines: dict[int, Line]) -> Iterator[Chat]:
-    """A message that opened a conversation, moved to 3 to 54 minutes after an answer."""
+def _with_new_subjects(lines: dict[int, Line], group: str) -> Iterator[Chat]:
+    """A message that opened a conversation, moved to 3 to 54 minutes after an answer.
+
+    It follows the answer directly, or else, amid talk, whatever was really said until then.
+    """
     answers = [line for line in lines.values() if line.text and _parent(lines, line)]
-    for opener, answer in zip(_openers(lines), answers[::3], strict=False):
+    for opener, answer in zip(_openers(lines), answers[group == AMID_TALK :: 3], strict=False):
+        at = answer.at + round(3 * 60 * 18 ** Random(answer.id).random())
         history = [
             _as_bot(line) if line.sender == answer.sender else line
             for line in lines.values()
-            if line.id <= answer.id and answer.at - line.at <= _HOUR
+            if answer.at - line.at <= _HOUR
+            and (line.at < at if group == AMID_TALK else line.id <= answer.id)
         ]
         asker = lines[answer.reply_to]
-        at = answer.at + round(3 * 60 * 18 ** Random(answer.id).random())
-        moved = Line(answer.id + 1, at, asker.sender, asker.name, opener.text, asker.topic)
-        yield [*history, replace(moved, group=NEW_SUBJECT)]
+        moved = Line(history[-1].id + 1, at, asker.sender, asker.name, opener.text, asker.topic)
+        yield [*history, replace(moved, group=group)]
 
 
 def _openers(lines: dict[int, Line]) -> Iterator[Line]:

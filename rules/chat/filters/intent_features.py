@@ -1,4 +1,4 @@
-"""What the intent score is made from: the turns before a message, its wording and its overlap.
+"""What a message could follow from, and the features by which each of these is weighed.
 
 A feature's name is what `why` prints. Counts and times enter as logarithms.
 """
@@ -12,146 +12,106 @@ from reticent.events.reading import Reading
 from reticent.events.terms import Target
 from reticent.rules.chat.talk import Turn
 
-_BOT, _ROOM = Target.BOT, Target.ROOM
-_READING_MS = 60_000  # A pause shorter than this says nothing: the answer was being read.
-_FADES_MS = 120_000
+_BOT, _OTHER, _ROOM = Target.BOT, Target.OTHER, Target.ROOM
+_READING_MS = 60_000  # A pause shorter than this says nothing: the turn was being read.
+_LONG_SILENCE = 3  # As a `_pause`: eight minutes.
 
 Features = dict[str, float]
 
 
 class Scene(Struct, gc=False):
-    """A topic's recent turns, sorted by how they stand to one sender. Each list is in order."""
+    """A topic's recent turns, in order, when one sender writes."""
 
     sender: int
     at_ms: int
     turns: list[Turn]
-    bots: list[Turn]
-    own: list[Turn]
-    others: list[Turn]
-    answer: int | None  # Where in `turns` the bot last spoke to the sender.
-    cue: int  # The bot's turn that they would be replying to: the answer's end, or its last.
 
 
-def scene_of(turns: list[Turn], sender: int, at_ms: int) -> Scene | None:
-    """None if the bot has no turn among them."""
-    bots, own, others = [], [], []
-    answer, cue, is_answering = None, -1, False
+class Option(Struct, gc=False):
+    turn: Turn | None  # None is a new subject.
+    features: Features
+
+    @property
+    def is_the_bots(self) -> bool:
+        return self.turn is not None and self.turn.by is _BOT
+
+
+def options(scene: Scene, reading: Reading, overlap: Overlap) -> list[Option]:
+    """Every turn of someone else, the sender's own last, and a new subject."""
+    sender, turns = scene.sender, scene.turns
+    shared = (0,) * (len(turns) - len(overlap.shared)) + overlap.shared[: len(turns)][::-1]
+    own = [n for n, turn in enumerate(turns) if turn.by == sender]
+    partner = next((turns[n].to for n in reversed(own) if turns[n].to is not _ROOM), None)
+    is_bystander = not any(turn.by is _BOT and turn.to == sender for turn in turns)
+    listeners: dict[int | Target, int | Target] = {}  # Whom each has last addressed.
+    found, said_since, previous = [], len(own), None
     for n, turn in enumerate(turns):
-        if turn.by is _BOT:
-            bots.append(turn)
-            if turn.to == sender:
-                answer, is_answering = n, True
-            elif turn.to is not _ROOM:
-                is_answering = False
-            if is_answering or answer is None:
-                cue = n
-        elif turn.by == sender:
-            own.append(turn)
-        else:
-            others.append(turn)
-    return Scene(sender, at_ms, turns, bots, own, others, answer, cue) if bots else None
+        by, to = turn.by, turn.to
+        follows_theirs, previous = previous == sender, by
+        if by == sender:
+            said_since -= 1
+            continue
+        if to is not _ROOM:
+            listeners[by] = to
+        age, distance = _pause(scene, turn), log2(len(turns) - n)
+        features = {
+            "age": age,
+            "turns_ago": distance,
+            "shared_words": log2(1 + shared[n]),
+            "their_messages_since": log2(1 + said_since),
+            "asked_a_question": turn.asks,
+        }
+        if listeners.get(by) == sender:
+            features["spoke_to_them" if to == sender else "went_on_to_them"] = 1
+            features["awaits_their_answer"] = not said_since
+            features["pause_in_their_talk"] = age
+            features["turns_in_between"] = distance
+            features["says_you"] = reading.you
+            features["is_courteous"] = reading.courtesy
+        elif to is not _ROOM:
+            features["spoke_to_another"] = 1
+        if follows_theirs and to is _ROOM:
+            features["came_right_after_them"] = 1
+        if by is _BOT:
+            features["names_the_bot"] = reading.about
+            if is_bystander:
+                features["has_not_spoken_to_them"] = 1
+                features["was_last_addressed_by_them"] = partner is _BOT
+                features["answered_an_unseen_message"] = to is _OTHER
+        found.append(Option(turn, features))
+    if own:
+        found.append(_going_on(scene, turns[own[-1]], shared[own[-1]]))
+    on_their_subject = max((shared[n] for n in own), default=0)
+    return [*found, _new_subject(scene, reading, overlap.fresh, on_their_subject)]
 
 
-def features(scene: Scene, reading: Reading, overlap: Overlap) -> Features:
-    since = scene.turns[scene.cue + 1 :]
-    said = sum(turn.by == scene.sender for turn in since)
-    heard = sum(turn.by is not _BOT for turn in since) - said
-    pause = log2(max(1, (scene.at_ms - scene.turns[scene.cue].at_ms) / _READING_MS))
-    found = {
-        "base": 1,
-        "their_messages_since": log2(1 + said),
-        "others_messages_since": log2(1 + heard),
-        "shares_words_with_the_bot": log2(1 + overlap.bot),
-        "shares_words_with_others": log2(1 + overlap.others),
-        **_wording(reading),
-        **_rivals(scene),
+def _going_on(scene: Scene, last: Turn, shared: int) -> Option:
+    features = {
+        "few_reply_to_themselves": 1,
+        "age_of_own_message": _pause(scene, last),
+        "words_of_own_message": log2(1 + shared),
     }
-    if scene.answer is None:
-        return found | _bystander(scene, overlap, pause)
-    found |= _answered(scene, scene.answer, overlap, heard)
-    if said or heard:
-        return found | {"time_since_the_answer": pause}
-    return found | _next_to_speak(scene, reading, overlap, pause)
+    return Option(last, features)
 
 
-def _wording(reading: Reading) -> Features:
-    return {
+def _new_subject(scene: Scene, reading: Reading, fresh: int, on_their_subject: int) -> Option:
+    silence = min(_pause(scene, scene.turns[-1]) / _LONG_SILENCE, 1)
+    # A greeting or a word to everyone breaks off the talk however soon it comes.
+    breaks_off = reading.greets or reading.room
+    features = {
+        "few_change_the_subject": 1,
+        "comes_after_a_break": 1 if breaks_off else silence,
         "greets": reading.greets,
         "speaks_to_everyone": reading.room,
         "anyone_could_answer": reading.open,
-        "says_you": reading.you,
-        "names_the_bot": reading.about,
+        "opens_as_a_reaction": reading.reacts and not breaks_off,
+        "opens_in_lower_case": reading.lowercase and not breaks_off,
+        "brings_new_words": log2(1 + fresh),
+        "keeps_to_their_subject": log2(1 + on_their_subject),
     }
+    return Option(None, features)
 
 
-def _rivals(scene: Scene) -> Features:
-    """Who else the sender may be talking to."""
-    approach = next((turn for turn in reversed(scene.others) if turn.to == scene.sender), None)
-    last_own = scene.own[-1] if scene.own else None
-    is_waiting = approach is not None and (last_own is None or _precedes(scene, last_own, approach))
-    after_own = _turn_after(scene, last_own)
-    return {
-        "another_just_spoke": _freshness(scene, scene.others[-1] if scene.others else None),
-        "another_just_spoke_to_them": _freshness(scene, approach),
-        "another_awaits_their_answer": is_waiting,
-        "another_asked_them": is_waiting and approach is not None and approach.asks,
-        "bot_spoke_last_to_nobody": scene.bots[-1].to is _ROOM,
-        "bot_spoke_right_after_them": (
-            after_own is not None and after_own.by is _BOT and after_own.to is _ROOM
-        ),
-    }
-
-
-def _bystander(scene: Scene, overlap: Overlap, pause: float) -> Features:
-    aims = [turn.to for turn in scene.own if turn.to is not _ROOM]
-    partners = [turn.to for turn in scene.bots if turn.to is not _ROOM]
-    answered_unseen = Target.OTHER in partners and not scene.own
-    return {
-        "time_since_the_bot_spoke": pause,
-        "last_addressed_the_bot": bool(aims) and aims[-1] is _BOT,
-        "bot_is_talking_to_another": bool(partners) and partners[-1] is not Target.OTHER,
-        "bot_answered_an_unseen_message": answered_unseen,
-        "takes_up_the_bots_words": overlap.bot > 0,
-        "brings_new_words": log2(1 + overlap.fresh),
-    }
-
-
-def _answered(scene: Scene, answer: int, overlap: Overlap, heard: int) -> Features:
-    cue = scene.turns[scene.cue]
-    is_first = not scene.own or _precedes(scene, scene.own[-1], scene.turns[answer])
-    return {
-        "bot_answered_them": 1,
-        "first_since_the_answer": is_first,
-        "nobody_else_spoke_since": not heard,
-        "bot_asked_them": is_first and cue.asks,
-        "bot_has_spoken_since": scene.bots[-1] is not cue,
-        "keeps_to_their_subject": log2(1 + overlap.own),
-    }
-
-
-def _next_to_speak(scene: Scene, reading: Reading, overlap: Overlap, pause: float) -> Features:
-    """The floor is theirs, so the only doubt is whether they have come back with a new subject."""
-    late = min(pause / 3, 1)
-    return {
-        "next_to_speak": 1,
-        "time_of_silence": pause,
-        "bot_had_more_to_add": scene.cue != scene.answer,
-        "opens_as_a_reaction": reading.reacts and not reading.greets,
-        "late_and_long": late * log2(1 + min(reading.chars, 400) / 40),
-        "late_but_on_the_subject": late * bool(overlap.bot or overlap.own),
-        "turns_to_the_room": reading.room,
-    }
-
-
-def _freshness(scene: Scene, turn: Turn | None) -> float:
-    """1 for a turn that was just taken, and then ever less."""
-    return _FADES_MS / (_FADES_MS + max(0, scene.at_ms - turn.at_ms)) if turn else 0
-
-
-def _precedes(scene: Scene, one: Turn, other: Turn) -> bool:
-    return scene.turns.index(one) < scene.turns.index(other)
-
-
-def _turn_after(scene: Scene, turn: Turn | None) -> Turn | None:
-    following = scene.turns[scene.turns.index(turn) + 1 :] if turn else []
-    return following[0] if following else None
+def _pause(scene: Scene, turn: Turn) -> float:
+    passed_ms = scene.at_ms - turn.at_ms
+    return log2(passed_ms / _READING_MS) if passed_ms > _READING_MS else 0

@@ -1,10 +1,13 @@
 """Follow-ups as a real bot meets them: it answers at once. The phrases are model-labelled."""
 
+from math import log
+
 import pytest
 
+from reticent import admin
+from reticent.audit.verify import verify
 from tests.support.bot import NO_DELAY
 
-CONFIG = NO_DELAY + "[intent]\nwindow = 3600\nthreshold = 0.5\n"
 NGINX = ("@johnny_bot почему nginx отдаёт 502?", "Проверь, слушает ли бэкенд порт из proxy_pass.")
 DISK = ("@johnny_bot why is my disk full?", "Run du on /var/log and remove the old archives.")
 UMBRELLA = ("@johnny_bot где купить зонт?", "В универмаге у метро.")
@@ -12,7 +15,7 @@ WHICH = ("Джонни, дай команду", "Команду на что?")
 BORIS = {"sender": 5, "name": "Борис"}
 
 
-async def exchange(bot, question, answer, config=CONFIG):
+async def exchange(bot, question, answer, config=NO_DELAY):
     await bot.restart(config)
     bot.model.script.append(answer)
     assert await bot.say(question, name="Анна") == "reply"
@@ -39,11 +42,13 @@ async def is_taken(bot, text, **fields):
         (NGINX, 600, "Проверила, бэкенд слушает нужный порт. Куда ещё смотреть?"),
         (NGINX, 700, "нет, порт бэкенд слушает, но nginx по-прежнему отдаёт 502"),
         (NGINX, 900, "не помогло"),
+        (NGINX, 900, "Та же ошибка"),
         (NGINX, 1500, "поменял порт в proxy_pass, теперь 504"),
         (NGINX, 2700, "нет, бэкенд слушает порт, дело не в proxy_pass"),
         (DISK, 15, "How do I do that?"),
         (DISK, 90, "Which ones are safe to delete?"),
         (DISK, 500, "I removed the archives and the disk is still full"),
+        (DISK, 1200, "didn't work"),
         (WHICH, 20, "nginx"),
         (WHICH, 240, "На перезапуск докера"),
     ],
@@ -59,6 +64,7 @@ async def test_the_askers_next_message_needs_no_name(bot, talk, pause, text):
     ("talk", "pause", "text"),
     [
         (NGINX, 30, "Коллеги, всем привет! Кто идёт на митап в четверг?"),
+        (NGINX, 25, "кто идёт обедать?"),
         (NGINX, 60, "Ребята, кто идёт обедать?"),
         (NGINX, 200, "Всем привет, посоветуйте курсы по английскому"),
         (NGINX, 600, "Кто-нибудь пробовал новую кофейню на первом этаже?"),
@@ -84,8 +90,10 @@ async def test_the_askers_new_subject_is_left_to_the_room(bot, talk, pause, text
         ([("обсуждаем обед", BORIS)] * 4, 30, "а если бэкенд слушает другой порт?", True),
         ([("обсуждаем обед", BORIS)] * 2, 600, "бэкенд порт слушает, а nginx отдаёт 502", True),
         ([("сейчас попробую", {})], 300, "нет, бэкенд порт слушает, nginx всё равно падает", True),
+        ([("спасибо", {})], 900, "В пятницу офис закрыт, пропуска не заказывайте", False),
         ([("спасибо", {})], 120, "Коллеги, кто идёт обедать?", False),
         ([("обсуждаем обед", BORIS)], 600, "Коллеги, где заказать визитки?", False),
+        ([("обсуждаем обед", BORIS)], 900, "В пятницу офис закрыт, пропуска не нужны", False),
         ([("Анна, пойдёшь с нами в столовую?", BORIS)], 20, "да, в столовую пойду", False),
         ([("а какая у тебя версия?", BORIS | {"reply_to": 1})], 20, "версия последняя", False),
         ([("кто идёт обедать в столовую?", BORIS)], 20, "я иду обедать в столовую", False),
@@ -100,3 +108,106 @@ async def test_what_was_said_meanwhile_counts(bot, meanwhile, pause, text, taken
     await bot.wait(pause)
 
     assert await is_taken(bot, text) == taken, await bot.why()
+
+
+@pytest.mark.parametrize(
+    ("pause", "text"),
+    [
+        (5, "а подешевле где найти?"),
+        (20, "у меня вчера то же самое было"),
+        (60, "Да, nginx любит отдавать 502"),
+        (300, "Как настроить бэкапы?"),
+    ],
+)
+async def test_a_bystander_is_not_taken(bot, pause, text):
+    await exchange(bot, *NGINX)
+    await bot.wait(pause)
+
+    assert not await is_taken(bot, text, **BORIS), await bot.why()
+
+
+LATE = "Бэкенд слушает порт из proxy_pass"  # Only its words tie it to the talk.
+
+
+@pytest.mark.parametrize(
+    ("pause", "text", "fields"),
+    [
+        (3601, LATE, {}),
+        (5, LATE, {"topic": 3}),
+        (5, LATE, {"reply_to": 2}),
+        (5, LATE, {"forwarded": True}),
+        (5, f"Борис, {LATE}", {}),
+    ],
+)
+async def test_what_is_out_of_reach_or_for_another_gets_no_score(bot, pause, text, fields):
+    await exchange(bot, *NGINX)
+    await bot.say("обсуждаем обед", **BORIS)
+    await bot.wait(pause)
+
+    assert await bot.say(text, **fields) == "not_addressed"
+    assert (await bot.story()).decided.context.intent is None
+
+
+@pytest.mark.parametrize("setting", ["enabled = false", "threshold = 1", "window = 10"])
+async def test_intent_can_be_turned_down(bot, setting):
+    await exchange(bot, *UMBRELLA, f"{NO_DELAY}[intent]\n{setting}")
+    await bot.wait(20)
+
+    assert await bot.say("Сколько стоит?") == "not_addressed"
+
+
+async def test_each_topic_keeps_its_own_talk_with_the_same_person(bot):
+    await exchange(bot, *NGINX)
+    await bot.wait(10)
+    await bot.say(DISK[0], topic=7)
+    for n in range(60):
+        await bot.say(f"обсуждаем обед, вариант {n}", topic=8, **BORIS)
+    await bot.wait(600)
+
+    assert await is_taken(bot, LATE)
+
+
+@pytest.mark.parametrize(("before_the_answer", "taken"), [(True, False), (False, True)])
+async def test_an_edit_is_judged_where_its_message_stood(bot, before_the_answer, taken):
+    await bot.restart(NO_DELAY)
+    if before_the_answer:
+        await bot.say("всем привет", id=50)
+    await bot.say(NGINX[0], id=60)
+    await bot.wait(20)
+    if not before_the_answer:
+        await bot.say("всем привет", id=70)
+    await bot.wait(200)
+
+    edited = 50 if before_the_answer else 70
+    assert await is_taken(bot, "Где это искать?", id=edited, edited=True) == taken
+
+
+async def test_why_shows_the_terms_that_decided_and_they_add_up(bot):
+    await exchange(bot, *NGINX)
+    await bot.wait(1200)
+    await bot.say(LATE)
+
+    found = (await bot.story()).decided.context.intent
+    assert "against 0.5 (" in await bot.why() and "shared words +" in await bot.why()
+    assert len(found.weights) <= 5
+    log_odds = log(found.score / (1 - found.score))
+    assert sum(found.weights.values()) == pytest.approx(log_odds, abs=0.2)
+
+
+async def test_why_names_a_rival(bot):
+    await exchange(bot, *NGINX)
+    await bot.say("кто идёт обедать в столовую?", **BORIS)
+    await bot.say("я иду обедать в столовую")
+
+    assert "rival shared words -" in await bot.why()
+
+
+async def test_a_decision_is_verified_once_its_words_are_erased(bot):
+    await exchange(bot, *NGINX)
+    await bot.wait(2400)
+    assert await is_taken(bot, LATE)
+
+    await admin.request(bot.path, admin.Erase(1))
+
+    verified = await verify(bot.reader)
+    assert (verified.decisions, verified.changes) == (2, [])
