@@ -8,7 +8,7 @@ from telethon import errors, functions, types
 
 from reticent.config import Config
 from reticent.credentials import bot_credentials
-from reticent.events.errors import ConfigError
+from reticent.events.errors import ConfigError, Unavailable
 from reticent.telegram.client import NETWORK_ERRORS, BotClient, holding_session, session_path
 from reticent.telegram.mapping import usernames_of
 
@@ -32,7 +32,7 @@ async def check_telegram(config: Config) -> AsyncIterator[Finding]:
                     owner = await _check_owner(client, config, me)
             finally:
                 await client.disconnect()
-    except ConfigError as error:
+    except (ConfigError, Unavailable) as error:
         yield "problem", "token", str(error)
     except (errors.UnauthorizedError, errors.AuthKeyError):
         yield "problem", "token", f"the session was revoked; delete {session_path(config.telegram)}"

@@ -4,6 +4,7 @@ This file and gaps.py touch Telethon's private parts, which is why its version i
 """
 
 import asyncio
+import errno
 import sqlite3
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,7 +19,7 @@ from telethon.sessions import SQLiteSession
 
 from reticent.config import Telegram
 from reticent.credentials import BotCredentials, hide
-from reticent.events.errors import ConfigError
+from reticent.events.errors import ConfigError, Unavailable
 from reticent.telegram.gaps import ThoroughBox
 
 NETWORK_ERRORS = (OSError, EOFError, BufferError, errors.RPCError)
@@ -87,10 +88,18 @@ def holding_session(settings: Telegram) -> Iterator[None]:
             path.chmod(0o600)  # Its key is a full credential.
             NamelessSession(path).close()
         except Timeout:
-            raise ConfigError(f"{path}: another process is using this session") from None
+            raise Unavailable(f"{path}: another process is using this session") from None
         except (OSError, sqlite3.Error) as error:
-            raise ConfigError(f"`telegram.session`: {path}: {error}") from None
+            kind = Unavailable if _is_disk_fault(error) else ConfigError
+            raise kind(f"`telegram.session`: {path}: {error}") from None
         yield
+
+
+def _is_disk_fault(error: Exception) -> bool:
+    """A full disk may pass, and a wrong path will not."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EIO)
+    return isinstance(error, sqlite3.OperationalError)
 
 
 class _PatientSender(MTProtoSender):  # type: ignore[misc]

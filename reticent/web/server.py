@@ -11,7 +11,7 @@ from typing import cast
 import msgspec
 from aiohttp import web
 
-from reticent.events.errors import ConfigError, InputError, ReticentError, Unavailable
+from reticent.events.errors import InputError, ReticentError, Unavailable
 from reticent.web.connections import Connections
 from reticent.web.pages import error_page
 
@@ -102,7 +102,7 @@ async def listening(routes: Iterable[web.RouteDef], host: str, port: int) -> Asy
                 protocol, host, port, backlog=connections.backlog
             )
         except OSError as error:
-            raise ConfigError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+            raise Unavailable(f"cannot listen on {host}:{port}: {error.strerror}") from None
         with closing(listener):
             yield listener.sockets[0].getsockname()[1]
     finally:
