@@ -18,6 +18,7 @@ from telethon.network import MTProtoSender
 from telethon.sessions import SQLiteSession
 
 from reticent.config import Telegram
+from reticent.config.mtproxy import mtproxy_key
 from reticent.credentials import BotCredentials, hide
 from reticent.events.errors import ConfigError, Unavailable
 from reticent.telegram.gaps import ThoroughBox
@@ -219,6 +220,8 @@ def _proxy_arguments(url: str) -> dict[str, Any]:
     user, password = unquote(parts.username or ""), hide(unquote(parts.password or ""))
     if parts.scheme == "mtproxy":
         transport = connection.ConnectionTcpMTProxyRandomizedIntermediate
-        return {"connection": transport, "proxy": (parts.hostname, parts.port, hide(user))}
+        # Telethon strips a leading `dd` or `ee` even from a bare key, and misreads base64.
+        secret = "dd" + hide(mtproxy_key(url).hex())
+        return {"connection": transport, "proxy": (parts.hostname, parts.port, secret)}
     proxy = {"proxy_type": parts.scheme, "addr": parts.hostname, "port": parts.port, "rdns": True}
     return {"proxy": proxy | {"username": user or None, "password": password or None}}
