@@ -8,7 +8,7 @@ from telethon.tl.functions.messages import SendMessageRequest
 from telethon.tl.functions.updates import GetDifferenceRequest
 from telethon.tl.functions.users import GetUsersRequest
 
-from tests.support.live import ANNA, BORIS, OWNER, eventually
+from tests.support.live import ANNA, BORIS, OWNER, QUICK, eventually
 
 
 async def stopped_after_a_run(live):
@@ -91,3 +91,16 @@ async def test_an_admin_who_is_demoted_loses_the_commands_at_once(live):
     live.ask("/unmute", sender=BORIS)
 
     assert await live.outcome(live.ask()) == "muted"
+
+
+@pytest.mark.parametrize("announce", [True, False])
+async def test_digests_follow_a_group_that_became_a_supergroup(live, announce):
+    old, new = live.telegram.basic_group(40, "Old"), live.telegram.supergroup(41, "New")
+    live.configure(f"{QUICK}notify.recipients.ops = [{old}]", chats=[old])
+    await live.start()
+    live.telegram.migrate(old, new, OWNER, announce=announce)
+
+    await live.request("/v1/notify", {"type": "ops", "title": "disk", "priority": "high"})
+
+    assert "disk" in (await live.replies(1, new))[0].message
+    assert await live.outcome(live.ask(chat=new)) == "reply"

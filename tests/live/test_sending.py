@@ -8,7 +8,7 @@ import pytest
 from telethon import types
 from telethon.tl.functions.messages import SendMessageRequest, SetTypingRequest
 
-from tests.support.live import OWNER, QUICK, SECRETS, eventually
+from tests.support.live import ANNA, BORIS, OWNER, QUICK, SECRETS, eventually
 from tests.support.telegram import Refuse
 
 
@@ -116,6 +116,21 @@ async def test_digests_wait_for_the_owner_to_press_start(live):
 
     digests = [m.message for m in await live.replies(3, OWNER) if m.reply_to is None]
     assert digests == ["one\n• one", "two\n• two"]
+
+
+async def test_a_digest_in_a_forum_topic_has_buttons_that_only_its_admins_can_press(live):
+    telegram = live.telegram
+    forum = telegram.supergroup(41, "Ops", forum=True)
+    telegram.admins.add((forum, BORIS))
+    live.configure(f"{QUICK}notify.recipients.ops = ['{forum}/7']")
+    await live.start()
+    await live.request("/v1/notify", {"type": "ops", "title": "disk", "priority": "high"})
+
+    (digest,) = await live.replies(1, forum)
+
+    assert (digest.reply_to.forum_topic, digest.reply_to.reply_to_msg_id) == (True, 7)
+    answers = [await telegram.press(digest, user, "Snooze 1h") for user in (ANNA, BORIS)]
+    assert ["snoozed" in answer.lower() for answer in answers] == [False, True]
 
 
 async def test_a_dry_run_posts_nothing_and_keeps_digests_for_a_real_one(live):
