@@ -30,7 +30,7 @@ class Page:
 @pytest.fixture
 async def visit(bot):
     """Fetches a page of the bot's dashboard, as it is at that moment."""
-    async with aiohttp.ClientSession() as http:
+    async with aiohttp.ClientSession(headers={"Accept": "text/html"}) as http:
 
         async def visit(address="/", **query):
             dashboard = Dashboard(bot.reader, now_ms=bot.clock.now_ms)

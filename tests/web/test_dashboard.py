@@ -1,9 +1,11 @@
 import pytest
 
+from reticent.actors import oncall
 from reticent.actors.marking import React
 from reticent.audit import timeline
 from reticent.audit.stats import statistics
 from reticent.events.base import chat_stream
+from reticent.models.fallback import Completion
 from reticent.web.dashboard import lists
 from tests.support.bot import ASK, GROUP, HANG, START
 
@@ -186,6 +188,37 @@ async def test_every_chat_is_listed_and_found_by_name(bot, visit, monkeypatch):
     assert (await visit((await visit("/chats")).link("next"))).text.count("Клуб №") == 10
 
 
+async def test_spend_and_reactions(bot, visit):
+    await bot.restart("[reactions]\nenabled = true")
+    bot.model.script.extend([Completion("An answer.", 1000, 200, cost=0.25), "🔥"])
+    await bot.say(ASK, chat=-2, chat_title="Other")
+    await bot.wait(DAY)
+    await bot.say("Johnny, the weather is lovely over here today")
+    await bot.wait(20)
+
+    totals, reacted = (await visit("/totals")).text, await visit(chat=GROUP, reason="reacted")
+
+    assert "Other 1 1 50.0% 0 of 1 1,200 0.2500" in totals
+    assert "2025-06-16 1 0 0.0% 0 of 0 15 – 2025-06-15 1 1 50.0% 0 of 1 1,200 0.2500" in totals
+    assert "model 2 1,010 205 0.2500" in totals
+    assert (reacted.ids, "over here today 🔥" in reacted.text) == ([2], True)
+
+
+async def test_a_notification_shows_as_waiting_until_it_is_sent(bot, visit):
+    await bot.notify("Room 12 is taken")
+    await oncall.snooze(bot.system, "disk", 7200)
+    await bot.notify("Nearly full", type="disk", priority="high")
+
+    waiting = (await visit("/digests")).text
+    await bot.wait(60)
+    sent = (await visit("/digests")).text
+
+    assert "booking due 2025-06-15 21:00:45 Room 12 is taken" in waiting
+    assert "Snoozed disk until 2025-06-15 23:00:00 1 held" in waiting
+    assert "disk due 2025-06-15 23:00:00 Nearly full" in sent
+    assert ("booking due" in sent, "sent 2025-06-15 21:00:45 booking" in sent) == (False, True)
+
+
 async def test_old_digests_can_be_reached_and_left_again(bot, visit, monkeypatch):
     monkeypatch.setattr(lists, "PAGE_DIGESTS", 2)
     for n in range(5):
@@ -218,6 +251,7 @@ async def test_old_digests_can_be_reached_and_left_again(bot, visit, monkeypatch
         ("/?q=" + "a" * 201, 400, "longer than 200"),
         ("/?q=%00", 400, "NUL"),
         ("/chats?page=2", 400, "the last is 1"),
+        ("/chat", 404, "no page at this address"),
         ("/?chat=-5", 404, "There is no chat -5"),
         ("/?message=77", 404, "privacy mode"),
     ],

@@ -146,5 +146,6 @@ async def test_under_a_live_run(live, new_page):
         assert "nothing to answer" in await page.inner_text(f"#m{thanks.id} summary")
 
         await follow(page, "header >> text=Digests")
+        assert "Room 12 is taken" in await page.inner_text("#waiting")
         assert await fits(page)
     await live.stop()

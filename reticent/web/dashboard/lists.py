@@ -9,6 +9,7 @@ from reticent.audit.marks import judged, tally, with_stories
 from reticent.audit.notifications import letter_of
 from reticent.audit.stats import report
 from reticent.audit.totals import total_of
+from reticent.audit.waiting import snoozes, waiting
 from reticent.events.base import RECIPIENT, chat_stream
 from reticent.events.errors import InputError
 from reticent.rules.chat.marks import Ruling
@@ -104,8 +105,8 @@ async def digests(reader: Reader, asked: Asked) -> dict[str, Any]:
     more = found[PAGE_DIGESTS - 1].position if len(found) > PAGE_DIGESTS else None
     older, newer = (more, before and before - 1) if after is None else (after + 1, more)
     return {
-        "waiting": [],
-        "snoozes": [],
+        "waiting": await waiting(reader, asked.policy, asked.now_ms),
+        "snoozes": await snoozes(reader, asked.now_ms),
         "letters": [await letter_of(reader, stored) for stored in shown],
         "older": older,
         "newer": newer,
