@@ -9,6 +9,9 @@ from reticent.actors.system import System
 from reticent.events.base import Event
 from reticent.events.chat import Decided
 from reticent.events.digest import LetterDeferred, LetterDelivered, NotificationAccepted
+from reticent.events.holding import WaitEnded
+from reticent.events.holds import Acked, Snoozed, Unsnoozed
+from reticent.events.marks import Marked
 from reticent.events.reply import ModelTried, ReplyEnded, ReplySent
 from reticent.events.system import Fault
 
@@ -24,6 +27,10 @@ class Metrics:
         self._replies = counter("replies", "How reserved replies and answers ended", "outcome")
         self._attempts = counter("model_attempts", "Calls to models", "model", "result")
         self._tokens = counter("model_tokens", "Prompt and completion tokens", "model")
+        self._cost = counter("model_cost", "Money, by the configured prices", "model")
+        self._waits = counter("held_questions", "How waits ended: a reason or `reply`", "reason")
+        self._marks = counter("marks", "Marks: wrong, up, down or withdrawn", "sign")
+        self._holds = counter("notification_holds", "Snoozes, their ends, and acks", "action")
         self._notifications = counter("notifications", "Notifications accepted", "priority")
         self._digests = counter("digests", "Attempts to deliver a digest", "outcome")
         self._faults = counter("faults", "Failed actors and commits, and unreadable updates")
@@ -55,8 +62,15 @@ class Metrics:
                     self._attempts.labels(event.model, event.result).inc()
                     tokens = max(0, event.prompt_tokens + event.completion_tokens)
                     self._tokens.labels(event.model).inc(tokens)
+                    self._cost.labels(event.model).inc(max(0, event.cost))
                     if event.result != "skipped":
                         self._seconds.labels(event.model).observe(event.took_ms / 1000)
+                case WaitEnded():
+                    self._waits.labels(event.reason or "reply").inc()
+                case Marked():
+                    self._marks.labels(event.sign or "withdrawn").inc()
+                case Snoozed() | Unsnoozed() | Acked():
+                    self._holds.labels(event.__struct_config__.tag).inc()
                 case NotificationAccepted():
                     self._notifications.labels(event.priority).inc()
                 case LetterDelivered():
