@@ -4,20 +4,27 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, repeat
 
-from reticent.audit.stats import Totals
-from reticent.terminal import printable, say, warn
+from reticent.audit.totals import Totals
+from reticent.terminal import one_line, printable, say, warn
 
 _PLAIN_PROGRESS_SECONDS = 5
 
 
-def table(rows: Iterable[Sequence[object]]) -> None:
-    """The first column is aligned left, and the rest right."""
+def quoted(name: str | None, text: str | None) -> str:
+    if text is None:
+        return "(text not kept)"
+    return one_line(f"{one_line(name, 30)}: {text}" if name else text, 110)
+
+
+def table(rows: Iterable[Sequence[object]], notes: Sequence[str] = ()) -> None:
+    """The first column is aligned left, and the rest right. A note follows its row."""
     cells = [["–" if cell is None else printable(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for first, *rest in cells:
+    for (first, *rest), note in zip(cells, chain(notes, repeat("")), strict=False):
         numbers = (cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))
-        say("  ".join([first.ljust(widths[0]), *numbers]).rstrip())
+        say("  ".join([first.ljust(widths[0]), *numbers, note]).rstrip())
 
 
 def totals_table(*columns: Totals, header: Sequence[str] = ()) -> None:

@@ -39,13 +39,20 @@ def test_stats_events_and_windows(demo):
     )
     (then,) = json_lines("replay", "--db", db, "--until", "2025-06-15T21:03:20Z")
 
-    assert (stats["days"][0]["replies"], stats["days"][0]["unanswered_direct_requests"]) == (11, 7)
+    assert (stats["days"][0]["replies"], stats["days"][0]["unanswered_direct_requests"]) == (12, 7)
     assert stats["notifications"] == [
         {"day": "2025-06-15", "notifications_in": 7, "messages_out": 2}
     ]
-    assert "31.4%" in output("stats", "--db", db)
-    assert [event["id"] for event in decided] == [22, 23, 24, 25, 26]
+    assert "30.0%" in output("stats", "--db", db)
+    assert [event["id"] for event in decided] == list(range(22, 31))
     assert [then["windows"][0][key] for key in ("bot_messages", "reserved")] == [4, 4]
+
+
+def test_events_goes_on_after_a_position(demo):
+    everything = json_lines("events", "--db", demo[0])
+
+    assert json_lines("events", "--db", demo[0], "--after", 40) == everything[40:]
+    assert json_lines("events", "--db", demo[0], "--after", len(everything) + 5) == []
 
 
 def test_events_follows_a_store_that_is_being_written(tmp_path, simulate):
