@@ -8,7 +8,7 @@ import typer
 
 from reticent.audit.policies import last_policy
 from reticent.audit.story import Outcome
-from reticent.audit.verify import Change, verify
+from reticent.audit.verify import Change, Verification, verify
 from reticent.audit.windows import describe_windows, windows_at
 from reticent.cli.options import (
     DEFAULT_DB,
@@ -20,13 +20,15 @@ from reticent.cli.options import (
     moment_ms,
     synchronous,
 )
-from reticent.cli.printing import progress, table, totals_table
+from reticent.cli.printing import quoted, totals_table
 from reticent.cli.simulate import simulate_messages, simulate_notifications
+from reticent.cli.tuning import tune_store
 from reticent.config import load_config
 from reticent.events.base import CHAT, stream_key
 from reticent.events.errors import InputError
+from reticent.events.policy import Policy
+from reticent.sim.changes import Described, described
 from reticent.sim.demo import play
-from reticent.sim.tune import Tuner
 from reticent.sim.whatif import ASSUMPTION, compare, policy_to_try, replayed
 from reticent.store.reader import Reader, open_reader
 from reticent.terminal import say, say_json
@@ -90,60 +92,32 @@ async def replay(
         elif until is not None:
             await _show_windows(reader, chat, until, json)
         elif policy is not None:
-            found = await compare(reader, policy)
-            counts = {"decisions": found.before.messages, "changed": len(found.changes)}
-            if json:
-                totals = {"before": found.before.as_data(), "after": found.after.as_data()}
-                say_json(counts | {"changes": found.changes, "note": ASSUMPTION} | totals)
-                return
-            _show_changes(found.changes, found.before.messages)
-            say()
-            totals_table(found.before, found.after, header=("before", "after"))
-            say(f"\n{ASSUMPTION}")
+            await _show_comparison(reader, policy, json)
         else:
             result = await verify(reader)
-            say_json(result) if json else _show_changes(result.changes, result.decisions)
+            say_json(result) if json else _show_verification(result)
             raise typer.Exit(1 if result.changed else 0)
 
 
 @commands.command()
 @synchronous
 async def tune(
-    max_share: Annotated[float, typer.Option(min=0, max=1, help="Such as 0.15, in every group.")],
+    max_share: Annotated[
+        float | None, typer.Option(min=0, max=1, help="Such as 0.15, in every group.")
+    ] = None,
     db: Db = DEFAULT_DB,
     config: ConfigFile = None,
     chat: Chat = None,
     json: Json = False,
 ) -> None:
-    """Search the limits, by replay, for the gentlest that meet a share."""
+    """Search by replay for limits that meet a share, and a threshold that fits the marks."""
     settings = config and load_config(config)
     async with open_reader(db) as reader:
         groups = [id_ for id_ in await _chats(reader) if id_ < 0]
         if not groups or (chat is not None and chat not in groups):
             raise InputError(f"{db}: there is no {'such ' if groups else ''}group to tune")
         policy = await (policy_to_try(reader, settings) if settings else last_policy(reader))
-        with progress("Replaying", None) as step:
-            tuner = Tuner(reader, policy, chat, step)
-            best = await tuner.search(max_share)
-    trials = sorted(tuner.trials.values(), key=lambda trial: -trial.share)
-    if json:
-        say_json({"trials": trials, "best": best, "toml": best and best.limits.toml(chat)})
-    else:
-        rows: list[list[object]] = [
-            ["", "share", "unanswered", "replies", "soft", "hard", "chain", "a day"]
-        ]
-        for trial in trials:
-            limits, mark = trial.limits, "→" if trial is best else ""
-            rows.append(
-                [mark, f"{trial.share:.1%}", trial.unanswered_direct_requests, trial.replies]
-            )
-            rows[-1] += [limits.soft, limits.hard, limits.high, limits.replies_per_day]
-        table(rows)
-        say(f"\n{ASSUMPTION}")
-        if best is not None:
-            say(f"Put this in the config:\n\n{best.limits.toml(chat).rstrip()}")
-    if best is None:
-        raise InputError(f"no limits reach that share; the lowest was {trials[-1].share:.2%}")
+        await tune_store(reader, policy, chat, max_share, json)
 
 
 async def _chats(reader: Reader) -> list[int]:
@@ -162,12 +136,45 @@ async def _show_windows(reader: Reader, chat: int | None, until: str, json: bool
         say("\n\n".join(describe_windows(windows, timezone) for windows in found))
 
 
-def _show_changes(changes: list[Change], decisions: int) -> None:
+async def _show_comparison(reader: Reader, policy: Policy, json: bool) -> None:
+    found = await compare(reader, policy)
+    changes, score = await described(reader, found.changes)
+    if json:
+        counts = {"decisions": found.before.messages, "changed": len(changes)}
+        totals = {"before": found.before.as_data(), "after": found.after.as_data()}
+        say_json(counts | {"changes": changes, "note": ASSUMPTION, "marks": score} | totals)
+        return
+    for change in changes:
+        effect = f" ({change.effect} a marked decision)" if change.effect else ""
+        say(f"{_changed(change)}{effect}\n  {quoted(change.name, change.text)}")
+    say(_replayed(found.before.messages, len(changes)))
+    if score.marked:
+        say(
+            f"Of {score.marked:,} marked decisions, {score.wrong:,} were wrong: "
+            f"this mends {score.mended:,} and breaks {score.broken:,}."
+        )
+    say()
+    totals_table(found.before, found.after, header=("before", "after"))
+    say(f"\n{ASSUMPTION}")
+
+
+def _show_verification(result: Verification) -> None:
+    for change in result.changes:
+        say(_changed(change, change.problem))
+    say(_replayed(result.decisions, result.changed))
+    if count := result.consistency_only:
+        say(f"{count:,} of them were made by other rules, and only checked for consistency.")
+
+
+def _changed(change: Change | Described, problem: str = "") -> str:
     def named(outcome: Outcome | None) -> str:
         return "duplicate" if outcome is None else outcome.reason or "reply"
 
-    for change in changes:
-        place = f"chat {change.chat} message {change.id}"
-        say(f"{place}: {named(change.before)} → {named(change.after)}")
-    verdict = f"{len(changes):,} changed" if changes else "no change"
-    say(f"{decisions:,} decisions replayed, {verdict}.")
+    what = problem or f"{named(change.before)} → {named(change.after)}"
+    return f"chat {change.chat} message {change.id}: {what}"
+
+
+def _replayed(decisions: int, changed: int) -> str:
+    return (
+        f"{decisions:,} decisions replayed, {f'{changed:,} changed' if changed else 'no change'}."
+    )

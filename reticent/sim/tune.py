@@ -6,8 +6,8 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from reticent.audit.stats import Totals
 from reticent.audit.story import all_stories
+from reticent.audit.totals import Totals
 from reticent.events.policy import ChatSettings, Policy
 from reticent.sim.whatif import replayed
 from reticent.store.reader import Reader
@@ -31,11 +31,11 @@ class Limits(Struct, frozen=True):
         )
 
     def toml(self, chat: int | None) -> str:
-        place = "" if chat is None else f'chats."{chat}".'
         return (
-            f"[{place}bot_share]\nsoft = {self.soft}\nhard = {self.hard}\n\n"
-            f"[{place}reply_chain]\nlow_medium = {self.low_medium}\nhigh = {self.high}\n\n"
-            f"[{place}budget]\nreplies_per_day = {self.replies_per_day}\n"
+            f"{heading('bot_share', chat)}\nsoft = {self.soft}\nhard = {self.hard}\n\n"
+            f"{heading('reply_chain', chat)}\nlow_medium = {self.low_medium}\n"
+            f"high = {self.high}\n\n"
+            f"{heading('budget', chat)}\nreplies_per_day = {self.replies_per_day}\n"
         )
 
 
@@ -97,7 +97,8 @@ class Tuner:
         if limits not in self.trials:
             self._until = self._until or (await self._reader.last())[0]
             groups: dict[int, Totals] = defaultdict(Totals)
-            async with replayed(self._reader, self._with(limits), self._until) as scratch:
+            policy = with_settings(self._policy, self._chat, limits.applied_to)
+            async with replayed(self._reader, policy, self._until) as scratch:
                 async for story in all_stories(scratch):
                     if story.chat < 0 and self._chat in (None, story.chat):
                         groups[story.chat].add(story)
@@ -110,20 +111,26 @@ class Tuner:
             self._on_trial()
         return self.trials[limits]
 
-    def _with(self, limits: Limits) -> Policy:
-        policy = self._policy
-        if self._chat is not None:
-            tuned = limits.applied_to(policy.for_chat(self._chat))
-            return replace(policy, chats=policy.chats | {self._chat: tuned})
-        tuned = limits.applied_to(policy.defaults)
-        chats = {chat: _inherit(own, policy.defaults, tuned) for chat, own in policy.chats.items()}
-        return replace(policy, defaults=tuned, chats=chats)
+
+def heading(section: str, chat: int | None) -> str:
+    return f"[{section}]" if chat is None else f'[chats."{chat}".{section}]'
+
+
+def with_settings(
+    policy: Policy, chat: int | None, change: Callable[[ChatSettings], ChatSettings]
+) -> Policy:
+    """As if the change were written in the config, for one chat or for all."""
+    if chat is not None:
+        return replace(policy, chats=policy.chats | {chat: change(policy.for_chat(chat))})
+    tuned = change(policy.defaults)
+    chats = {id_: _inherit(own, policy.defaults, tuned) for id_, own in policy.chats.items()}
+    return replace(policy, defaults=tuned, chats=chats)
 
 
 def _inherit(own: ChatSettings, old: ChatSettings, new: ChatSettings) -> ChatSettings:
     """A chat follows the new defaults wherever it followed the old ones."""
     sections = {}
-    for name in ("bot_share", "reply_chain", "budget"):
+    for name in ("bot_share", "reply_chain", "budget", "intent"):
         mine, was, now = (getattr(settings, name) for settings in (own, old, new))
         followed = [
             key for key in mine.__struct_fields__ if getattr(mine, key) == getattr(was, key)

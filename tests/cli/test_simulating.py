@@ -6,7 +6,7 @@ import pytest
 from tests.support import cli as process
 from tests.support.bot import ASK, GROUP, START
 from tests.support.cli import conversation, write_lines
-from tests.support.commands import json_lines, reticent
+from tests.support.commands import json_lines, output, reticent
 
 ROW = {"chat": GROUP, "id": 1, "at": START, "sender": 1, "text": ASK}
 
@@ -41,6 +41,18 @@ def test_in_shadow_the_recorded_messages_are_the_bots(simulate):
         "bot_share_hard"
     ]
     assert [line["reason"] for line in simulate(rows, "--bot", "9", db="other.db")] == [None]
+
+
+def no_ports(message):
+    return "ports" if "порт" in message.text else None
+
+
+def test_simulate_runs_the_operators_filters(simulate):
+    rows = [ROW, ROW | {"id": 2, "sender": 2, "text": "/ask время"}]
+
+    lines = simulate(rows, config=f"[gate]\nfilters = ['{__name__}:no_ports']")
+
+    assert [line["reason"] for line in lines] == ["custom", None]
 
 
 def test_simulate_notifications(simulate):
@@ -89,6 +101,17 @@ def test_replay_notices_a_decision_that_the_inputs_do_not_give(tmp_path, simulat
     done = reticent("replay", "--db", tmp_path / "chat.db")
 
     assert (done.returncode, "noise → not_addressed" in done.stdout) == (1, True)
+
+
+def test_replay_says_how_many_decisions_other_rules_made(tmp_path, simulate):
+    simulate([ROW | {"text": "просто болтаем"}])
+    with closing(sqlite3.connect(tmp_path / "chat.db")) as db, db:
+        db.execute(
+            "UPDATE events SET payload ="
+            " json_set(payload, '$.reading.call', 'mention', '$.rules', 1) WHERE type = 'decided'"
+        )
+
+    assert "1 of them were made by other rules" in output("replay", "--db", tmp_path / "chat.db")
 
 
 def test_tune_prints_settings_that_meet_the_share(tmp_path, simulate):
