@@ -56,7 +56,7 @@ def _parser() -> "MarkdownIt":
 
     # These rules would eat the backslashes, `&amp;`, tags and indents of unfenced code.
     unwanted = ["escape", "entity", "newline", "reference", "lheading", "html_block", "html_inline"]
-    return Parser("js-default").disable(unwanted)
+    return Parser("js-default", {"maxNesting": 20}).disable(unwanted)
 
 
 class _Page:

@@ -13,7 +13,7 @@ from reticent.credentials import hide, secret
 from reticent.events.errors import ConfigError
 from reticent.models.completion import ModelError
 
-MAX_RESPONSE_BYTES = 4 << 20
+MAX_RESPONSE_BYTES = 1 << 20
 _MAX_REDIRECTS = 3
 
 

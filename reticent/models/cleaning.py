@@ -42,7 +42,8 @@ _NO_SENTENCE = re.compile(
 _AS_A_LINE = re.compile(
     r'(?:\[[\d :-]{5,16}] )?You(?:, replying to ".*?"[^:]*)?: (".*")', re.DOTALL
 )
-_MAX_THOUGHTS = 20
+# A model that is stuck in a loop must not hold up the process.
+_MAX_THOUGHTS, _MAX_QUOTES, _MAX_SENTENCES_BACK = 20, 50, 50
 
 
 class _Code:
@@ -65,10 +66,11 @@ class _Code:
 
 
 def _outside_code(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    code, at = None, 0
+    code, at, quotes = None, 0, 0
     while found := pattern.search(text, at):
         code = code or _Code(text)
-        is_quoted = code.holds(found.start())
+        is_quoted = quotes < _MAX_QUOTES and code.holds(found.start())
+        quotes += is_quoted
         at = found.start() + 1 if is_quoted else found.end()
         if not is_quoted:
             yield found
@@ -130,7 +132,9 @@ def whole_sentences(answer: str) -> str:
     """As much of a cut-off answer as stands by itself. Half a command is worse than none."""
     if answer.count("```") % 2:
         answer = answer[: answer.rindex("```")]
-    for end in reversed([found.end() for found in _SENTENCE_ENDS.finditer(answer)]):
+    for end in reversed(
+        [found.end() for found in _SENTENCE_ENDS.finditer(answer)][-_MAX_SENTENCES_BACK:]
+    ):
         is_abbreviated = _NO_SENTENCE.search(answer, max(0, end - 20), end)
         line = answer[answer.rfind("\n", 0, end) + 1 : end].replace("```", "")
         is_open = line.count("`") % 2 or line.count("**") % 2 or line.count("(") > line.count(")")

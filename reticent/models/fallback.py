@@ -17,6 +17,7 @@ from reticent.rules.markdown import pieces_of
 from reticent.rules.reactions import bare
 
 CUT_THOUGHT = "cut off in its reasoning"
+_LONGEST_CHARS = 12_000
 
 
 class Tried(Struct, frozen=True):
@@ -97,8 +98,10 @@ def judge(said: Completion, prompt: Prompt) -> Tried:
     text = redact(without_echoes(cleaned, prompt.scaffolding()).encode(errors="replace").decode())
     if cleaned and not text:
         return Tried("echoed the prompt")
-    is_cut = said.ending is Ending.CUT or len(text) > MAX_TEXT_CHARS
-    emoji, words = reaction_in(text[:MAX_TEXT_CHARS])
+    # A server may ignore the cap, and room for reasoning may be spent on the answer.
+    chars = min(max(_LONGEST_CHARS, 8 * prompt.max_tokens), MAX_TEXT_CHARS)
+    is_cut = said.ending is Ending.CUT or len(text) > chars
+    emoji, words = reaction_in(text[:chars])
     if declines(words):
         return Tried("declined", Reason.MODEL_DECLINED)
     if (reaction := bare(emoji or words)) in prompt.reactions:

@@ -102,3 +102,11 @@ async def test_only_a_clean_answer_reaches_the_chat(bot, output, posted, outcome
     await bot.wait(30)
 
     assert (bot.wire.texts(GROUP), await bot.outcome()) == (posted, outcome)
+
+
+async def test_a_model_that_ignores_its_cap_cannot_flood_the_chat(bot):
+    bot.model.script.append("On and on. " * 50_000)
+    await bot.say()
+    await bot.wait(30)
+
+    assert [text[-10:] for text in bot.wire.texts(GROUP)] == ["On and on."] * 3
