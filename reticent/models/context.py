@@ -54,7 +54,7 @@ class Conversation:
 
     async def _message(self, id_: int) -> Line | None:
         history = await self._reader.about(self._stream, id_)
-        if any(isinstance(stored.event, e.Withdrawn) for stored in history):
+        if any(_is_a_deletion(stored) for stored in history):
             return None
         spoke = next((s.event for s in history if isinstance(s.event, e.BotSpoke)), None)
         if history and spoke is None:
@@ -116,10 +116,15 @@ def _members(history: Sequence[Stored]) -> Line | None:
                     line.version, line.transcript = earlier.version, earlier.transcript
             case Transcribed(), Words() as words if line is not None:
                 line.transcript = words.text
-            case e.Withdrawn(), _:
+            case _ if _is_a_deletion(stored):
                 line = None
     return line
 
 
 def _replies(history: Sequence[Stored]) -> list[Stored]:
     return [s for s in history if isinstance(s.event, ReplyDrafted | ReplySent) and s.words]
+
+
+def _is_a_deletion(stored: Stored) -> bool:
+    """A question is also withdrawn when a member answers it first, and that one is still there."""
+    return isinstance(stored.event, e.Withdrawn) and stored.event.cause in ("deleted", "erased")

@@ -95,8 +95,13 @@ class Opener:
 
 
 def _text_of(content: bytes) -> str:
+    """Logs from Windows come in UTF-16 or a code page, which only a guess can tell."""
     from charset_normalizer import from_bytes
 
-    if (decoded := from_bytes(content).best()) is None:
-        raise Unseen("it is not text")
-    return "\n".join(str(decoded).splitlines())
+    try:
+        text = content.decode("utf-8-sig")  # The guess can mistake even this.
+    except UnicodeDecodeError:
+        if (guess := from_bytes(content).best()) is None:
+            raise Unseen("it is not text") from None
+        text = str(guess)
+    return "\n".join(text.replace("\0", "").splitlines())

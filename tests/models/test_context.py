@@ -1,7 +1,7 @@
 from reticent.actors.messages import Withdraw
 from reticent.events.base import chat_stream
 from tests.models.conftest import prompt_for
-from tests.support.bot import GROUP, OWNER
+from tests.support.bot import GROUP, HANG, OWNER
 
 
 def section(prompt, tag):
@@ -66,7 +66,7 @@ async def test_a_comment_is_shown_its_post(bot):
 
 
 async def test_a_digest_that_is_replied_to_is_shown_in_its_own_chat_only(bot):
-    await bot.restart(f"notify.recipients = {{ disk = [{GROUP}] }}")
+    await bot.restart(f"notify.recipients = {{ disk = ['{GROUP}/3'] }}")
     await bot.notify("Card declined", priority="high")
     await bot.notify("Disk is full", type="disk", priority="high")
 
@@ -77,3 +77,15 @@ async def test_a_digest_that_is_replied_to_is_shown_in_its_own_chat_only(bot):
     assert "Card declined" in owners.context
     assert "Disk is full" in groups.context
     assert "Card declined" not in anothers.context
+
+
+async def test_a_question_that_a_member_answered_first_stays_in_the_context(bot):
+    question = "Does anyone know how to restart nginx?"
+    bot.model.script.append(HANG)
+    await bot.restart("gate.mode = 'patient'")
+    await bot.say(question, sender=2)
+    await bot.wait(601)
+    await bot.say("use systemctl", sender=3, reply_to=1)
+    assert await bot.outcome(1) == "cancelled"
+
+    assert section(await prompt_for(bot), "context") == [question, "use systemctl"]

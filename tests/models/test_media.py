@@ -124,6 +124,12 @@ async def test_a_text_file_is_read_however_it_was_saved(bot, media, encoding):
     assert prompt.context.endswith('reads: "{}"'.format(LOG.replace("\n", "\\n")))
 
 
+async def test_a_nul_does_not_garble_a_file(bot, media):
+    media.content[1] = "Error: café service stopped\nDisk is full\0".encode()
+
+    assert "café service stopped" in (await prompt_for(bot, media="text")).context
+
+
 async def test_a_long_file_keeps_its_start_and_its_end(bot, media):
     media.content[1] = b"START " + b"noise " * 100_000 + b"END"
 
