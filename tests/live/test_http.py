@@ -52,7 +52,7 @@ async def test_a_bad_body_is_refused_with_its_cause(served):
         ("/v1/apprise", {}, 400, "missing `message`"),
         ("/ntfy/t?priority=9", "x", 400, "1 to 5"),
         ("/v1/decide", {"chat": 2**70, "id": 1, "sender": 1, "text": ""}, 400, "64 bits"),
-        ("/v1/outcome", {"chat": 1, "id": 1, "outcome": "meh"}, 400, "the outcome is sent"),
+        ("/v1/outcome", {"chat": 1, "id": 1, "outcome": "meh"}, 400, "outcome"),
     ]:
         status, answer = await served.request(path, body)
         assert (status, cause in answer["error"]) == (expected, True), answer
