@@ -24,8 +24,8 @@ class Naming:
         state, self.roster = self._actor.state, Roster()
         self._title = stored.get(state.named)
         for sender, member in state.talk.members.items():
-            if member.version in stored:
-                self.roster.note(sender, stored[member.version].name)
+            if said := stored.get(member.version):
+                self.roster.note(sender, said.name, said.username)
 
     def forget(self, sender: int) -> None:
         self.roster.note(sender, None)
@@ -35,7 +35,7 @@ class Naming:
         """Of the message whose decision has just been recorded."""
         member = self._actor.state.talk.members.get(message.sender)
         if member is not None and member.version == self._actor.version:
-            self.roster.note(message.sender, message.name)
+            self.roster.note(message.sender, message.name, message.username)
 
     def note_title(self, message: Message) -> None:
         title = Words(title=message.chat_title, username=message.chat_username)

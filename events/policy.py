@@ -40,7 +40,7 @@ class Gate(Section, frozen=True):
 class Intent(Section, frozen=True):
     enabled: bool = True
     window: Seconds = 3600
-    threshold: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    threshold: Annotated[float, Meta(ge=0, le=1)] = 0.45
 
 
 class Patient(Section, frozen=True):
