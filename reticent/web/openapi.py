@@ -10,10 +10,12 @@ from aiohttp import web
 from msgspec import Struct
 
 from reticent.actors.digest import Receipt
+from reticent.actors.oncall import AckResult, SnoozeResult
 from reticent.decision import Decision, Explanation
 from reticent.events.inputs import Message
 from reticent.readers.records import NotificationBody
 from reticent.web import gate
+from reticent.web.oncall import AckBody, SnoozeBody
 
 _PARAMETER = re.compile(r"\{(\w+)(?::[^}]*)?}")
 _REFERENCE = "#/components/schemas/{name}"
@@ -60,6 +62,11 @@ OPERATIONS = {
     "/v1/notify": Operation("Store a notification", NotificationBody, Receipt),
     "/v1/alertmanager": Operation("Alertmanager's or Grafana's webhook", _JSON),
     "/v1/apprise": Operation("Apprise's json://", _JSON, Receipt),
+    "/v1/kuma": Operation("Uptime Kuma's webhook", _JSON, Receipt),
+    "/v1/slack": Operation("A Slack-style incoming webhook; the answer is `ok`", _JSON, str),
+    "/gotify/message": Operation("Gotify's message", _JSON),
+    "/v1/snooze": Operation("Hold a type for a time; 0 seconds ends it", SnoozeBody, SnoozeResult),
+    "/v1/ack": Operation("Hold the repeats of a type, or of the last digest", AckBody, AckResult),
     "/ntfy": Operation("ntfy's JSON", _JSON),
     "/ntfy/{type}": Operation("ntfy's plain text", str),
     "/ntfy/{type}/{verb}": Operation("ntfy's GET"),
@@ -85,7 +92,10 @@ def describe(routes: Iterable[web.RouteDef]) -> dict[str, Any]:
     paths: dict[str, dict[str, Any]] = {}
     for route in routes:
         path = path_of(route)
-        known = OPERATIONS.get(path) or Operation("A page of the dashboard", answer=str)
+        is_ntfys_root = path == "/" and route.method != "GET"
+        known = OPERATIONS.get("/ntfy" if is_ntfys_root else path) or Operation(
+            "A page of the dashboard", answer=str
+        )
         described = paths.setdefault(path, {})[route.method.lower()] = {
             "summary": known.summary,
             "parameters": _parameters(path, known.query),
