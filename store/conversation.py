@@ -6,6 +6,7 @@ from reticent.store.reader import Reader, Stored
 
 # How far back to look for a quiet topic, among the events of the busier ones.
 _REACH = 50_000
+_STEP = 5_000  # Other chats' look-ups get their turn on the connection in between.
 # Payloads hold no text, so a plain search finds only the field, and spares parsing the rest.
 _LAST_IN_TOPIC = """
     SELECT subject FROM events
@@ -35,8 +36,14 @@ async def last_in_topic(
     reader: Reader, stream: str, topic: int | None, before: int, count: int, since_ms: int = 0
 ) -> list[int]:
     """The ids of members' messages before a version, newest first, less control commands."""
-    rows = await reader.rows(_LAST_IN_TOPIC, stream, before, _REACH, since_ms, topic, count)
-    return [id_ for (id_,) in rows]
+    ids: list[int] = []
+    for end in range(before, max(0, before - _REACH), -_STEP):
+        left = count - len(ids)
+        if not left:
+            break
+        rows = await reader.rows(_LAST_IN_TOPIC, stream, end, _STEP, since_ms, topic, left)
+        ids += [id_ for (id_,) in rows]
+    return ids
 
 
 async def letter_sent_as(reader: Reader, chat: int, id_: int, is_the_owners: bool) -> list[Stored]:

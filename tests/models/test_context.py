@@ -10,7 +10,8 @@ def section(prompt, tag):
     return [line.rpartition(': "')[2][:-1] for line in inside.splitlines()]
 
 
-async def test_a_quiet_topic_keeps_its_own_context_among_busy_ones(bot):
+async def test_a_quiet_topic_keeps_its_own_context_among_busy_ones(bot, monkeypatch):
+    monkeypatch.setattr("reticent.store.conversation._STEP", 7)
     await bot.restart("answer.context = 2")
     for text in ("too early", "one", "two"):
         await bot.say(text, topic=3, sender=2)
