@@ -19,7 +19,7 @@ _ALBUM_REACH = 20  # An album has ten parts, and others' messages can slip in be
 
 class Conversation:
     def __init__(self, reader: Reader, chat: int, owner: int | None) -> None:
-        self._reader, self._chat, self._stream = reader, chat, chat_stream(chat)
+        self._reader, self.chat, self._stream = reader, chat, chat_stream(chat)
         self._is_the_owners = chat == owner
 
     async def recent(
@@ -36,6 +36,18 @@ class Conversation:
         """Members' messages, in the order that they came."""
         lines = (line for history in await self._histories(ids) for line in _exchange(history))
         return sorted((line for line in lines if line.heard), key=lambda line: line.version)
+
+    async def lines_of(self, found: Sequence[Stored]) -> list[Line]:
+        """For texts that a search found, in its order. A caption and a transcript are one line."""
+        ids = [stored.event.subject or 0 for stored in found]
+        members = {line.id: line for line in await self.said(ids)}
+        lines = (
+            members.pop(id_, None)
+            if isinstance(stored.event, e.Decided | e.Amended | Transcribed)
+            else _bots_line(stored, 0, id_)
+            for id_, stored in zip(ids, found, strict=True)
+        )
+        return [line for line in lines if line is not None]
 
     async def album_of(self, line: Line) -> list[Line]:
         if line.heard is None or (album := line.heard.album) is None:
@@ -65,9 +77,9 @@ class Conversation:
             written = _replies(await self._reader.about(self._stream, reply_to))
         if not written:
             written = await conversation.letter_sent_as(
-                self._reader, self._chat, id_, self._is_the_owners
+                self._reader, self.chat, id_, self._is_the_owners
             )
-        return bots_line(written[-1], id_, reply_to) if written else None
+        return _bots_line(written[-1], id_, reply_to) if written else None
 
     async def _histories(self, ids: Iterable[int]) -> Iterable[list[Stored]]:
         histories: dict[int | None, list[Stored]] = defaultdict(list)
@@ -89,7 +101,7 @@ def members_line(stored: Stored) -> Line:
     )
 
 
-def bots_line(stored: Stored, id_: int, reply_to: int | None) -> Line:
+def _bots_line(stored: Stored, id_: int, reply_to: int | None) -> Line:
     words, at_ms = stored.words or Words(), stored.event.at_ms
     return Line(id=id_, version=stored.version, at_ms=at_ms, words=words, reply_to=reply_to)
 
@@ -102,7 +114,7 @@ def _exchange(history: Sequence[Stored]) -> list[Line]:
     for stored in history:
         if isinstance(sent := stored.event, ReplySent) and (sent.sent_ids or stored.words):
             id_ = next(iter(sent.sent_ids), 0)
-            lines += [bots_line(draft, id_, sent.id) for draft in _replies(history)[-1:]]
+            lines += [_bots_line(draft, id_, sent.id) for draft in _replies(history)[-1:]]
     return lines
 
 
@@ -114,8 +126,10 @@ def _members(history: Sequence[Stored]) -> Line | None:
                 earlier, line = line, members_line(stored)
                 if earlier is not None:  # An edit keeps its place in the conversation.
                     line.version, line.transcript = earlier.version, earlier.transcript
+                    line.later_versions = (*earlier.later_versions, stored.version)
             case Transcribed(), Words() as words if line is not None:
                 line.transcript = words.text
+                line.later_versions += (stored.version,)
             case _ if _is_a_deletion(stored):
                 line = None
     return line

@@ -1,14 +1,11 @@
 """The step before writing: the conversation, the files and the memories that a reply needs."""
 
-from collections.abc import Sequence
-
 from reticent.actors.ports import Job
 from reticent.config import Answer
-from reticent.events import chat as e
 from reticent.events.base import chat_stream
 from reticent.events.gathering import Gathered, Opened
 from reticent.events.policy import Bot
-from reticent.models.context import Conversation, bots_line, members_line
+from reticent.models.context import Conversation, members_line
 from reticent.models.media import Opener, Transcriber
 from reticent.models.scene import Line, Scene
 from reticent.rules.language.commands import summary_seconds
@@ -51,7 +48,7 @@ async def gather(job: Job, settings: Answer, transcriber: Transcriber | None) ->
         if line.words.media:
             carriers += await talk.album_of(line)
     scene.attachments = await Opener(job, chat, transcriber).open(carriers)
-    scene.recalled = await _recalled(job, chat, scene, settings.recall)
+    scene.recalled = await _recalled(job, talk, scene, settings.recall)
     if scene.attachments or scene.recalled:
         job.report(_account(job, scene))
     return scene
@@ -61,28 +58,20 @@ def _names(bot: Bot) -> list[str]:
     return [*bot.triggers, *([f"@{bot.username.removeprefix('@')}"] if bot.username else [])]
 
 
-async def _recalled(job: Job, chat: int, scene: Scene, limit: int) -> list[Line]:
-    asked: Sequence[str | None] = [
-        text
-        for line in scene.question
-        for text in (line.words.text, line.transcript, line.words.quote)
-    ]
-    shown = [line.version for line in (*scene.question, *scene.recent, *scene.thread)]
+async def _recalled(job: Job, talk: Conversation, scene: Scene, limit: int) -> list[Line]:
+    asked = ((line.words.text, line.transcript, line.words.quote) for line in scene.question)
+    shown = (*scene.question, *scene.recent, *scene.thread)
     found = await recall(
         job.reader,
-        chat,
+        talk.chat,
         job.claim.sender,
-        " ".join(filter(None, asked)),
+        " ".join(text for texts in asked for text in texts if text),
         limit,
-        exclude=[*shown, *(stored.version for stored in job.asked)],
+        exclude=[version for line in shown for version in (line.version, *line.later_versions)],
         ignore=[*scene.names, *job.settings.bot.commands],
     )
-    return [
-        members_line(stored)
-        if isinstance(stored.event, e.Decided | e.Amended)
-        else bots_line(stored, 0, stored.event.subject)
-        for stored in found
-    ]
+    asked_ids = {line.id for line in scene.question}  # Its transcript may have just been stored.
+    return [line for line in await talk.lines_of(found) if line.id not in asked_ids]
 
 
 def _account(job: Job, scene: Scene) -> Gathered:

@@ -19,6 +19,7 @@ class Line(Struct, kw_only=True):
     heard: Heard | None = None  # None for the bot's own.
     reply_to: int | None = None
     transcript: str | None = None
+    later_versions: tuple[int, ...] = ()  # Of its edits and its transcript.
 
     @property
     def medium(self) -> Medium | None:

@@ -107,6 +107,18 @@ async def test_a_voice_note_is_heard_once_and_forgotten_with_its_sender(bot, med
     assert not any(b"zeppelin" in file.read_bytes() for file in kept)
 
 
+async def test_a_voice_note_is_recalled_as_its_speakers_words(bot, media):
+    media.content[1] = b"the zeppelin is in the hangar"
+    await prompt_for(bot, "/ask listen", media="voice", name="Anna")
+    assert "<memory>" not in (await prompt_for(bot, "/ask which hangar", sender=2)).context
+    await bot.restart(f"{SENSES}answer.context = 0")
+
+    prompt = await prompt_for(bot, "/ask where is my zeppelin", sender=3)
+
+    assert '"Anna": "/ask listen" (a voice note that says "the zeppelin' in prompt.context
+    assert prompt.context.count("zeppelin") == 1
+
+
 async def test_anothers_voice_note_is_heard_and_not_kept(bot, media):
     await bot.say("", media="voice", sender=2)
 
