@@ -9,8 +9,9 @@ from telethon import errors, functions, types
 from reticent.config import Config
 from reticent.credentials import bot_credentials
 from reticent.events.errors import ConfigError, Unavailable
-from reticent.telegram.client import NETWORK_ERRORS, BotClient, holding_session, session_path
+from reticent.telegram.client import NETWORK_ERRORS, BotClient
 from reticent.telegram.mapping import usernames_of
+from reticent.telegram.session import holding_session, session_path
 
 _PATIENCE_SECONDS = 20
 PRIVACY_ADVICE = (

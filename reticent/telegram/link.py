@@ -14,13 +14,8 @@ from telethon import errors, events
 from reticent.config import Telegram
 from reticent.credentials import BotCredentials
 from reticent.events.errors import ConfigError, Unavailable
-from reticent.telegram.client import (
-    NETWORK_ERRORS,
-    BotClient,
-    NamelessSession,
-    Stored,
-    session_path,
-)
+from reticent.telegram.client import NETWORK_ERRORS, BotClient, Stored
+from reticent.telegram.session import NamelessSession, session_path
 
 _TICK_SECONDS = 1
 _CATCH_UP_TICKS = 60
