@@ -3,7 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -42,7 +42,7 @@ def typed(value: object, expected: type[T]) -> T:
 
 def _plain(value: object) -> object:
     """A subclass becomes its base. Anything else becomes what no field takes."""
-    base = next((base for base in (str, int, float) if isinstance(value, base)), None)
+    base: Any = next((base for base in (str, int, float) if isinstance(value, base)), None)
     return {} if base is None else base(value)
 
 

@@ -53,7 +53,7 @@ async def read_events(
     while True:
         # No connection stays open while the consumer works, since it may never come back.
         async with open_reader(path) as reader:
-            page = await anext(reader.scan(after), [])
+            page: list[Stored] = await anext(reader.scan(after), [])
         for stored in page:
             line, after = line_of(stored), stored.position
             yield LogEvent(after, stored.stream, line["type"], stored.event.at_ms, line)

@@ -13,8 +13,7 @@ import aiosqlite
 from filelock import FileLock, Timeout
 
 from reticent.events.errors import StoreError, StoreLocked
-from reticent.store.format import beside as beside
-from reticent.store.format import format_of, migrate, naming_the_store
+from reticent.store.format import beside, format_of, migrate, naming_the_store
 from reticent.store.index import TextIndex
 from reticent.store.journal import BATCH_VIEW, Journal
 from reticent.store.reader import Reader, open_reader

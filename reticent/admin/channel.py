@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reticent.events.errors import StoreLocked, Unavailable
-from reticent.store.database import beside
+from reticent.store.format import beside
 
 _MAX_REQUEST_BYTES = 2 << 20
 _MAX_SOCKET_PATH = 100

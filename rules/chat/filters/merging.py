@@ -59,8 +59,8 @@ def evolve(state: ChatState, part: Decided, found: MergeEvidence, version: int) 
     if found.rewrites:
         # A new value, by which the result of the writing under way is known to be outdated.
         state.replies[found.into] = replace(waiting, draft=0)
-        held = state.chain_of(claim.sender)
-        state.chains[claim.sender] = replace(held, wasted=held.wasted + 1)
+        theirs = state.chain_of(claim.sender)
+        state.chains[claim.sender] = replace(theirs, wasted=theirs.wasted + 1)
 
 
 def _has_room(case: Case, waiting: Waiting) -> bool:
