@@ -13,7 +13,7 @@ from reticent.rules.chat.evolve import claim_of
 from reticent.rules.chat.filters import chain
 from reticent.rules.chat.filters.addressing import is_for_us
 from reticent.rules.chat.filters.patience import held_for
-from reticent.rules.chat.room import Held
+from reticent.rules.chat.room import Held, is_a_gesture
 from reticent.rules.chat.state import RULES_VERSION, ChatState
 
 ANSWERED_MEANWHILE = "a member answered first"
@@ -39,7 +39,7 @@ def ended_by(case: Case, decided: Decided) -> list[WaitEnded | Withdrawn]:
         elif held.asker != heard.sender and (how := _how_taken_up(case, decided, held)):
             end(held, Reason.LEFT_TO_PEOPLE, TakenUpEvidence(heard.sender, case.id, how))
             partner = held if how == "turn" else partner
-    if own is not None and case.reading.solved and heard.reply_to not in [e.id for e in endings]:
+    if own is not None and case.reading.solved and own.question.id not in [e.id for e in endings]:
         end(own, Reason.LEFT_TO_PEOPLE, TakenUpEvidence(heard.sender, case.id, "solved"))
     elif own is not None and partner is not None:
         # They have answered a question that followed theirs, so it was about theirs.
@@ -64,17 +64,16 @@ def _how_taken_up(case: Case, decided: Decided, held: Held) -> str | None:
     if held.asker in (context.author, context.names):
         return "link" if context.author == held.asker else "name"
     is_for_a_third = context.names is not None or context.author not in (None, heard.sender)
-    is_a_gesture = case.reading.courtesy and heard.medium is None
-    if not held.is_last or is_for_a_third or is_a_gesture:
+    if not held.is_last or is_for_a_third or is_a_gesture(decided):
         return None
     if decided.reason is Reason.MERGED:  # It goes on with the sender's own question,
         is_its_own_subject = question.reading.room or question.reading.greets
         if is_its_own_subject or held_for(case) is None:  # unless this one asked about that.
             return None
-    opens_a_subject = decided.reason is Reason.WAITING_FOR_PEOPLE or (
-        case.reading.open and case.reading.room
-    )
-    return None if opens_a_subject or decided.addressed is Addressed.INTENT else "turn"
+    reading = case.reading
+    opens_a_subject = reading.open and (reading.room or not (reading.reacts or reading.you))
+    is_held = decided.reason is Reason.WAITING_FOR_PEOPLE
+    return None if opens_a_subject or is_held or decided.addressed is Addressed.INTENT else "turn"
 
 
 def case_at_the_end(

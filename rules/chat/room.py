@@ -9,6 +9,7 @@ from reticent.events.holding import WaitEnded
 
 TALK_MS = 600_000  # A talk is running for this long after its last exchange.
 _MAX_TALKING = 256
+_GREETING_CHARS = 25
 
 
 class Held(Struct):
@@ -36,6 +37,13 @@ class Room(Struct):
         return talk[0] if talk and at_ms - talk[1] <= TALK_MS else None
 
 
+def is_a_gesture(event: Decided) -> bool:
+    """Thanks, laughter or a bare greeting: it answers nothing, and takes no turn."""
+    reading = event.reading
+    only_greets = reading.greets and reading.chars < _GREETING_CHARS and not reading.open
+    return (reading.courtesy or only_greets) and event.heard.medium is None
+
+
 def member_spoke(room: Room, event: Decided) -> None:
     sender, context = event.heard.sender, event.context
     other = context.author if context.names is None else context.names
@@ -46,7 +54,7 @@ def member_spoke(room: Room, event: Decided) -> None:
         if partner is not None and partner == room.last_speaker:
             _exchanged(room, sender, partner, event.at_ms)
     room.last_speaker = sender
-    if room.held and not event.reading.courtesy:
+    if room.held and not is_a_gesture(event):
         for held in room.held.values():
             if held.topic == event.heard.topic:
                 held.is_last = held.asker == sender

@@ -69,6 +69,7 @@ async def test_people_take_it_up(asked, fields, shown):
         {"topic": 7},
         {"is_bot": True},
         {"text": "ахаха"},
+        {"text": "Добрый день!"},
         {"text": "/status"},
         {"text": ASK},
         {"text": "коллеги, подскажите, где купить плащ?"},
@@ -79,6 +80,17 @@ async def test_what_does_not_take_it_up(asked, fields):
     await asked.wait(2000)
 
     assert await asked.outcome(1) == "reply"
+
+
+async def test_a_new_question_from_someone_in_a_talk_does_not_take_it_up(bot):
+    await bot.restart(PATIENT)
+    await bot.say("я вчера купил новый плащ", sender=2)
+    await bot.say("а я свой опять потерял", sender=3, reply_to=1)
+    await bot.say(QUESTION)
+
+    assert await bot.say("как настроить nginx для двух доменов?", sender=3) == "not_addressed"
+    await bot.wait(700)
+    assert await bot.outcome(3) == "reply"
 
 
 async def test_an_answer_to_a_counter_question_ends_both_waits(asked):
