@@ -3,6 +3,7 @@
 import pytest
 
 from reticent import Reticent
+from reticent.sim.whatif import compare
 from tests.support.bot import ASK, GROUP, NO_DELAY
 
 ROOM = "кто знает, где купить зонт?"
@@ -95,3 +96,9 @@ async def test_due_gives_each_held_question_that_nobody_took_up_once(bot):
     assert (decision.id, decision.outcome, 600 <= at <= 601) == (2, "reply", True)
     assert await gate.wait_turn(decision) and await gate.sent(GROUP, 2)
     assert (await bot.outcome(2), bot.model.prompts) == ("reply", [])
+
+
+async def test_a_host_bots_own_commands_stay_its_own_in_a_what_if(bot):
+    assert (await ask(bot, "/help")).reason == "not_addressed"
+
+    assert (await compare(bot.reader, bot.system.policy)).changes == []
