@@ -84,7 +84,7 @@ def read(body: dict[str, Any], type_: str) -> AlertGroup:
 
 
 def _from_alert(alert: _Alert, group_status: str | None, type_: str) -> Notification:
-    labels = {key: str(value) for key, value in alert.labels.items()}
+    labels = {key: str(value) for key, value in alert.labels.items() if value is not None}
     notes = {key: str(value) for key, value in (alert.annotations or {}).items() if value}
     title = labels.get("alertname", "").strip() or "alert"
     title += f" on {labels['instance']}" if labels.get("instance") else ""

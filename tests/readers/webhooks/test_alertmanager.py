@@ -137,3 +137,9 @@ async def test_what_is_unreadable_or_left_out_is_reported_once_beside_the_rest(p
     assert "FIRING: DiskFull" in text
     assert "• 2 more alerts could not be read\n  `alerts[0]`" in text
     assert "• 4 more alerts were left out" in text
+
+
+async def test_a_null_label_is_no_label(post, told):
+    await post(alert(labels={"alertname": "Heat", "instance": None}))
+
+    assert await told() == ["alerts\n• FIRING: Heat\n  since 20:00"]
