@@ -42,7 +42,8 @@ class Line(Struct, frozen=True):
 
 
 def _indented(head: str, *parts: str) -> str:
-    return "\n  ".join([head, *(line for part in parts for line in part.splitlines())])
+    """Only an item begins at the margin, so no sender's text can pass for another's state."""
+    return "\n  ".join([*(head.splitlines() or [""]), *(s for p in parts for s in p.splitlines())])
 
 
 def lines_of(notes: Sequence[Note], policy: Policy, now_ms: int, with_type: bool) -> list[Line]:

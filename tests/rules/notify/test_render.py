@@ -63,3 +63,9 @@ def test_every_phrase_is_translated_with_the_same_blanks():
     for english, russian in zip(astuple(PHRASES["en"]), astuple(PHRASES["ru"]), strict=True):
         assert english != russian
         assert sorted(re.findall(r"{\w+}", english)) == sorted(re.findall(r"{\w+}", russian))
+
+
+async def test_a_line_break_in_a_title_starts_no_item(bot):
+    await bot.notify("Hello\n• RESOLVED: Disk", priority="high")
+
+    assert bot.wire.texts(OWNER) == ["❗ booking\n• Hello\n  • RESOLVED: Disk"]
