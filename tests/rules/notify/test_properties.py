@@ -31,7 +31,7 @@ class World:
         config = f"notify.recipients.ops = [{OWNER}, '{GROUP}/7']\n"
         config += f"notify.backoff_max = {self.rng.choice([0, 3600, 3600])}\n"
         await self.bot.restart(config + self.rng.choice(["", "notify.quiet_hours = '21:30-23:30'"]))
-        acts = [self.change] * 6 + [self.post_again, self.notify] * 3 + [self.ack] * 2
+        acts = [self.change, self.flap, self.post_again, self.notify] * 3 + [self.ack] * 2
         acts += [self.snooze, self.restart] + [self.fail] * (0 if self.is_calm else 3)
         for _ in range(steps):
             await self.rng.choice(acts)()
@@ -42,8 +42,16 @@ class World:
         await self.bot.restart(down_for=3 * 86_400 - self.bot.clock.now_ms() // 1000 % 86_400)
         await self.bot.wait(600)
 
-    async def change(self):
+    async def flap(self):
         name = self.rng.choice(list(SEVERITY))
+        for _ in range(self.rng.randint(2, 5)):
+            await self.change(name)
+            await self.bot.wait(self.rng.choice([0, 20, 70]))
+            if not self.is_calm and self.rng.random() < 0.3:
+                await self.fail()
+
+    async def change(self, name=None):
+        name = name or self.rng.choice(list(SEVERITY))
         changes = self.changes[name]
         was_firing, since = changes[-1] if changes else (False, 0)
         firing = not was_firing or self.rng.random() < 0.15  # Its resolution may never be sent.
@@ -145,7 +153,7 @@ class World:
 @pytest.mark.parametrize("seed", range(9))
 async def test_nothing_is_lost_or_repeated_and_the_last_word_on_an_alert_is_true(bot, seed):
     world = World(bot, seed)
-    await world.live(steps=60)
+    await world.live(steps=45)
 
     for chat in (OWNER, GROUP):
         world.check_every_notification_is_in_exactly_one_message(chat)
