@@ -10,13 +10,14 @@ from contextlib import suppress
 from typing import Any
 
 from telethon import TelegramClient, errors, types
+from telethon._updates import GapError
 
 from reticent.config import Telegram
 from reticent.credentials import BotCredentials
 from reticent.events.errors import ConfigError
 from reticent.telegram.gaps import ThoroughBox
 from reticent.telegram.session import NamelessSession, session_path
-from reticent.telegram.transport import PatientSender, proxy_arguments
+from reticent.telegram.transport import READ_AHEAD, PatientSender, proxy_arguments
 
 NETWORK_ERRORS = (OSError, EOFError, BufferError, errors.RPCError)
 _REFUSALS = {
@@ -26,6 +27,7 @@ _REFUSALS = {
 }
 
 Stored = Callable[[], Awaitable[bool]]  # Waits until every update dispatched so far is on disk.
+OnUpdates = Callable[[list[Any], list[Any]], Awaitable[None]]  # With their users and chats.
 
 
 class BotClient(TelegramClient):  # type: ignore[misc]
@@ -34,6 +36,7 @@ class BotClient(TelegramClient):  # type: ignore[misc]
     ) -> None:
         """With no `stored` it is a mere check, which leaves the backlog to the bot."""
         self.on_reconnect: Callable[[], None] = lambda: None
+        self.on_updates: OnUpdates | None = None
         self._credentials, self._stored, self._settings = credentials, stored, settings
         listens = stored is not None
         self._closing: asyncio.Future[None] | None = None
@@ -94,9 +97,24 @@ class BotClient(TelegramClient):  # type: ignore[misc]
 
     async def _preprocess_updates(self, updates: list[Any], users: Any, chats: Any) -> list[Any]:
         """Dispatch at once: these already count as delivered, and a stop would drop a queue."""
-        for update in await super()._preprocess_updates(updates, users, chats):
-            await self._dispatch_update(update)
+        await self._dispatch(updates, users, chats)
+        # Telethon would start a task and a timer to take each of those that have come meanwhile.
+        box, queue = self._message_box, self._updates_queue
+        with suppress(GapError):
+            for _ in range(2 * READ_AHEAD):
+                if queue.empty() or box.getting_diff_for:
+                    break
+                updates = []
+                peers = box.process_updates(queue.get_nowait(), self._mb_entity_cache, updates)
+                await self._dispatch(updates, *peers)
         return []
+
+    async def _dispatch(self, updates: list[Any], users: list[Any], chats: list[Any]) -> None:
+        peers = [*users, *chats]
+        self._mb_entity_cache.extend(users, chats)
+        self.session.keep_hashes(peers)
+        if self.on_updates is not None:
+            await self.on_updates(updates, peers)
 
     async def _save_states_and_entities(self) -> None:
         """Save a position only once the store has all before it, so a crash is caught up."""

@@ -11,6 +11,9 @@ Batch = tuple[list[Any], list[Any], list[Any]]  # Updates, users and chats.
 class ThoroughBox(MessageBox):  # type: ignore[misc]
     """Telethon adopts a difference's position first, and then skips its updates as already seen."""
 
+    def _trace(self, *_: object) -> None:
+        """Telethon formats its state several times an update, even with the log off."""
+
     def apply_difference_type(self, diff: Any, chat_hashes: Any) -> Batch:
         for update in diff.other_updates:
             if isinstance(update, types.UpdateChannelTooLong) and update.pts:

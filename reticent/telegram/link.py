@@ -9,12 +9,12 @@ from itertools import count
 from time import monotonic
 from typing import Any
 
-from telethon import errors, events
+from telethon import errors
 
 from reticent.config import Telegram
 from reticent.credentials import BotCredentials
 from reticent.events.errors import ConfigError, Unavailable
-from reticent.telegram.client import NETWORK_ERRORS, BotClient, Stored
+from reticent.telegram.client import NETWORK_ERRORS, BotClient, OnUpdates, Stored
 from reticent.telegram.session import NamelessSession, session_path
 
 _TICK_SECONDS = 1
@@ -39,7 +39,7 @@ class Link:
 
     async def run(
         self,
-        on_update: Callable[[Any], Awaitable[None]],
+        on_updates: OnUpdates,
         stored: Stored,
         on_login: Callable[[Any], Awaitable[None]],
         on_reconnect: Callable[[], None],
@@ -50,9 +50,7 @@ class Link:
             try:
                 try:
                     client = BotClient(self._settings, self._credentials, stored)
-                    # Before connecting, or the backlog is lost.
-                    client.add_event_handler(on_update, events.Raw)
-                    client.on_reconnect = on_reconnect
+                    client.on_updates, client.on_reconnect = on_updates, on_reconnect
                     await on_login(await self._log_in(client))
                     self._client, revocations = client, 0
                     on_reconnect()

@@ -26,8 +26,22 @@ def usernames_of(peer: Any) -> list[str]:
     return [name for name in (getattr(peer, "username", None), *extra) if name]
 
 
+def _username_of(peer: Any) -> str | None:
+    if getattr(peer, "usernames", None):
+        return next(iter(usernames_of(peer)), None)
+    return getattr(peer, "username", None)
+
+
 def peer_id(peer: Any) -> int:
-    return int(utils.get_peer_id(peer))
+    """Telethon's `get_peer_id` is slow, so it gets only the rarer kinds."""
+    kind = type(peer)
+    if kind is types.PeerUser:
+        return int(peer.user_id)
+    if kind is types.PeerChannel:
+        return CHANNEL_BASE - int(peer.channel_id)
+    if kind is types.User:
+        return int(peer.id)
+    return CHANNEL_BASE - int(peer.id) if kind is types.Channel else int(utils.get_peer_id(peer))
 
 
 def expand_short(update: Any) -> Any:
@@ -61,7 +75,7 @@ def to_message(
         text=text,
         at=raw.date.timestamp(),
         name=utils.get_display_name(who) or raw.post_author or None,
-        username=next(iter(usernames_of(who)), None),
+        username=_username_of(who),
         topic=topic,
         album=raw.grouped_id,
         media=media and label_of(media),
@@ -74,7 +88,7 @@ def to_message(
         own=bool(raw.out) or sender == bot_id,
         spans=spans,
         chat_title=utils.get_display_name(where) or None,
-        chat_username=next(iter(usernames_of(where)), None) if chat < 0 else None,
+        chat_username=_username_of(where) if chat < 0 else None,
         quote=header and header.quote_text or None,
         links=links,
         forwarded_from=forward and _origin(forward, peers),

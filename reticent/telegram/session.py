@@ -35,15 +35,18 @@ class NamelessSession(SQLiteSession):  # type: ignore[misc]
         return id_, hash_, None, None, None
 
     def process_entities(self, tlo: Any) -> None:
-        peers = [*getattr(tlo, "users", ()), *getattr(tlo, "chats", ())]
-        hashes = {peer.id: peer.access_hash for peer in peers if _has_full_hash(peer)}
-        if peers and len(hashes) == len(peers) and hashes.items() <= self._written.items():
-            return
-        with suppress(sqlite3.Error):  # A full disk must not cost the update that carried them.
-            super().process_entities(tlo)
-            self._written.update(hashes)
-        if len(self._written) > _REMEMBERED_PEERS:
-            self._written.clear()
+        """Telethon gives it the result of every request."""
+        listed = tlo if isinstance(tlo, list) else [getattr(tlo, "user", None)]
+        self.keep_hashes([*listed, *getattr(tlo, "users", ()), *getattr(tlo, "chats", ())])
+
+    def keep_hashes(self, peers: list[Any]) -> None:
+        written = self._written
+        if new := [p for p in peers if _has_full_hash(p) and written.get(p.id) != p.access_hash]:
+            if len(written) > _REMEMBERED_PEERS:
+                written.clear()
+            with suppress(sqlite3.Error):  # A full disk must not cost the update that carried them.
+                super().process_entities(new)
+                written.update({peer.id: peer.access_hash for peer in new})
 
     def log_out(self, *, keep_key: bool) -> None:
         """Start afresh, but in the same data centre."""
@@ -54,7 +57,7 @@ class NamelessSession(SQLiteSession):  # type: ignore[misc]
 
 
 def _has_full_hash(peer: Any) -> bool:
-    return isinstance(peer, types.User | types.Channel) and not peer.min
+    return isinstance(peer, (types.User, types.Channel)) and not peer.min
 
 
 def session_path(settings: Telegram) -> Path:

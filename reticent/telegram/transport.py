@@ -10,11 +10,17 @@ from telethon.network import MTProtoSender
 from reticent.config.mtproxy import mtproxy_key
 from reticent.credentials import hide
 
+READ_AHEAD = 128  # Packets. With Telethon's one, each costs several turns of the event loop.
+
 
 class PatientSender(MTProtoSender):  # type: ignore[misc]
     """Ends the connection at a transport flood error, as any network failure would."""
 
     failure: Exception | None = None
+
+    async def _connect(self) -> None:
+        self._connection._recv_queue = asyncio.Queue(READ_AHEAD)
+        await super()._connect()
 
     def _start_reconnect(self, error: Exception | None) -> None:
         if _is_flood(error):  # Telethon would dial again at once, which is what was refused.

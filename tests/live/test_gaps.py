@@ -50,6 +50,20 @@ async def test_edits_and_deletions_made_while_it_was_stopped_count(live):
         assert (await live.replies(1, typo.chat_id))[0].reply_to.reply_to_msg_id == typo.id
 
 
+async def test_a_burst_with_holes_and_a_dropped_connection_is_heard_whole_and_in_order(live):
+    await live.start()
+    await live.outcome(live.ask("hello all"))
+
+    burst = [live.ask(f"chatter number {n}", push=n not in (5, 300)) for n in range(400)]
+    await live.outcome(burst[200])
+    burst += [live.ask(f"more chatter {n}") for n in range(200)]
+    live.telegram.drop()
+
+    await live.outcome(burst[-1])
+    _, decided = await live.cli("events", "--db", live.db, "--type", "decided")
+    assert re.findall(r'"id":(\d+)', decided)[1:] == [str(m.id) for m in burst]
+
+
 @pytest.mark.parametrize("fault", ["bare_429", "framed_429"])
 async def test_a_transport_flood_error_is_waited_out_for_longer_each_time(live, fault):
     await live.start()

@@ -28,7 +28,7 @@ async def link(telegram, tmp_path):
     async def stored():
         return True
 
-    async def ignore(_):
+    async def ignore(*_):
         pass
 
     telegram.seed_session(tmp_path / "bot.session")

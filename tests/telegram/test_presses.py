@@ -1,7 +1,7 @@
 import asyncio
 
 import pytest
-from telethon import events, types
+from telethon import types
 
 from reticent.events.errors import Unavailable
 from reticent.telegram import presses
@@ -13,10 +13,12 @@ def pressed(telegram, link):
     async def press_with(handler, data=b"ack"):
         taker = presses.Presses(link, handler, lambda: "ru")
 
-        async def take(query):
-            taker.take(query)
+        async def take(updates, _):
+            for update in updates:
+                if isinstance(update, types.UpdateBotCallbackQuery):
+                    taker.take(update)
 
-        link.client.add_event_handler(take, events.Raw(types.UpdateBotCallbackQuery))
+        link.client.on_updates = take
         return await telegram.press(telegram.say(telegram.group, ANNA, "hi"), ANNA, data=data)
 
     return press_with
