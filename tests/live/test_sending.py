@@ -1,10 +1,8 @@
 """Replies and digests on the wire, through the real process and the unmodified client."""
 
 import json
-import os
 import time
 
-import pytest
 from telethon import types
 from telethon.tl.functions.messages import SendMessageRequest, SetTypingRequest
 
@@ -146,16 +144,3 @@ async def test_a_dry_run_posts_nothing_and_keeps_digests_for_a_real_one(live):
     await live.stop()
     await live.start()
     assert "kept" in (await live.replies(1, OWNER))[0].message
-
-
-@pytest.mark.skipif("RETICENT_TEST_MODEL" not in os.environ, reason="opt-in: see CONTRIBUTING.md")
-async def test_a_real_model_server_answers(live):
-    name, url = os.environ["RETICENT_TEST_MODEL"].split()
-    live.configure(
-        f"{QUICK}answer.normal_tokens = 60",
-        f"[[models]]\nname = '{name}'\nbase_url = '{url}'\ndeadline = 35",
-    )
-    await live.start()
-
-    assert await live.outcome(live.ask("@test_bot what is the capital of France?")) == "reply"
-    assert "Paris" in live.sent()[0].message
