@@ -139,6 +139,16 @@ async def last_active(reader: Reader, streams: Sequence[str]) -> dict[str, int]:
     return dict(await reader.rows(sql, json.dumps(streams)))
 
 
+async def people_of(reader: Reader, stream: str) -> list[tuple[int, str | None, str | None]]:
+    """Every id, name and username under which someone wrote in a chat, and the chat's own."""
+    return await reader.rows(
+        "SELECT DISTINCT person, json_extract(body, '$.name'), json_extract(body, '$.username')"
+        " FROM events JOIN texts USING (position)"
+        " WHERE stream = ? AND type IN ('decided', 'chat_named') AND person IS NOT NULL",
+        stream,
+    )
+
+
 async def title_of(reader: Reader, stream: str) -> Stored | None:
     """The event that last named a chat. Its snapshot points at it, which saves a search."""
     pointer = await reader.rows(

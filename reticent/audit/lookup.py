@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from reticent.audit.story import Story, stories_of
+from reticent.audit.explain import why_unknown
+from reticent.audit.story import Story, stories_of, story_of
 from reticent.events.base import CHAT, chat_stream, stream_key
 from reticent.events.errors import InputError
 from reticent.events.inputs import CHANNEL_BASE
@@ -28,6 +29,18 @@ async def resolve_link(reader: Reader, link: str) -> tuple[int, int]:
         if named and named.words and (named.words.username or "").lower() == found[2].lower():
             return int(stream_key(head.name)), int(found[3])
     raise InputError(f"no chat in this store is known as @{found[2]}; give --chat and --message")
+
+
+async def story_by_id(reader: Reader, chat: int | None, message: int) -> Story:
+    if chat is None:
+        heads = await reader.streams(CHAT)
+        if len(heads) != 1:
+            raise InputError(f"give --chat too: this store has {len(heads)} chats")
+        chat = int(stream_key(heads[0].name))
+    story = await story_of(reader, chat, message)
+    if story is None:
+        raise InputError(await why_unknown(reader, chat, message))
+    return story
 
 
 def query_for(chat: int | None, sender: str | None = None, text: str | None = None) -> Query:

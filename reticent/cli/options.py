@@ -20,6 +20,9 @@ Db = Annotated[Path, typer.Option(metavar="FILE", help="The store.")]
 ConfigFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The settings, as TOML.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON only.")]
 Chat = Annotated[int | None, typer.Option(metavar="ID", min=-MAX_ID, max=MAX_ID, help="One chat.")]
+AlwaysJson = Annotated[bool, typer.Option("--json", help="The output is JSON either way.")]
+Link = Annotated[str | None, typer.Argument(help="A t.me link to the message.")]
+MessageId = Annotated[int | None, typer.Option(metavar="ID", min=-MAX_ID, max=MAX_ID)]
 Time = Annotated[str | None, typer.Option(metavar="TIME", help="ISO 8601 or Unix seconds.")]
 
 

@@ -6,16 +6,20 @@ from typing import Annotated
 
 import typer
 
+from reticent.audit.lookup import resolve_link, story_by_id
 from reticent.audit.policies import last_policy
 from reticent.audit.story import Outcome
 from reticent.audit.verify import Change, Verification, verify
 from reticent.audit.windows import describe_windows, windows_at
 from reticent.cli.options import (
     DEFAULT_DB,
+    AlwaysJson,
     Chat,
     ConfigFile,
     Db,
     Json,
+    Link,
+    MessageId,
     Time,
     moment_ms,
     synchronous,
@@ -27,11 +31,12 @@ from reticent.config import load_config
 from reticent.events.base import CHAT, stream_key
 from reticent.events.errors import InputError
 from reticent.events.policy import Policy
+from reticent.sim.case import case_of
 from reticent.sim.changes import Described, described
 from reticent.sim.demo import play
 from reticent.sim.whatif import ASSUMPTION, compare, policy_to_try, replayed
 from reticent.store.reader import Reader, open_reader
-from reticent.terminal import say, say_json
+from reticent.terminal import say, say_json, warn
 
 commands = typer.Typer()
 
@@ -68,7 +73,34 @@ async def simulate(
     if notifications:
         await simulate_notifications(file, policy, db, json)
     else:
-        await simulate_messages(file, policy, db, bot, json)
+        await simulate_messages(file, policy, db, bot, json, config is not None)
+
+
+@commands.command()
+@synchronous
+async def case(
+    link: Link = None,
+    db: Db = DEFAULT_DB,
+    chat: Chat = None,
+    message: MessageId = None,
+    json: AlwaysJson = False,
+) -> None:
+    """Print a message and its past as input for `simulate`, with names and ids replaced."""
+    async with open_reader(db) as reader:
+        if link is not None:
+            chat, message = await resolve_link(reader, link)
+        if message is None:
+            raise InputError("give a link, or --chat and --message")
+        found = await case_of(reader, await story_by_id(reader, chat, message))
+    for line in found.lines():
+        say_json(line)
+    script = found.script
+    warn(
+        f"It is message {script.message} of these {len(found.messages):,}. Names and ids are "
+        "replaced, but the texts can still tell who wrote them: read them before you share them."
+    )
+    if found.gives != script.was:
+        warn(f"reticent: simulating them gives {found.gives}, where the store has {script.was}")
 
 
 @commands.command()

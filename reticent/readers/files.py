@@ -1,8 +1,9 @@
 """Chooses the reader for a file, and finds the bot among its senders."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -15,7 +16,10 @@ _LINE_KEY = re.compile(rb'(?<!\\)"sender"\s*:')
 _SNIFFED_BYTES = 1 << 16
 
 
-def read_messages(path: Path, timezone: str) -> Iterator[Message]:
+def read_messages(
+    path: Path, timezone: str, on_first: Callable[[dict[str, Any]], None] = lambda record: None
+) -> Iterator[Message]:
+    """`on_first` is shown the first line of JSON Lines, with the fields that no message has."""
     if (path / "result.json").is_file():
         path /= "result.json"
     if path.is_dir() or path.suffix.lower() in (".html", ".htm"):
@@ -26,7 +30,14 @@ def read_messages(path: Path, timezone: str) -> Iterator[Message]:
         from reticent.readers.export_json import read_export
 
         return read_export(path, timezone)
-    return read_lines(path, lambda record: message_from(record, timezone))
+    unshown = [on_first]
+
+    def parse(record: dict[str, Any]) -> Message:
+        if unshown:
+            unshown.pop()(record)
+        return message_from(record, timezone)
+
+    return read_lines(path, parse)
 
 
 def read_notifications(path: Path, timezone: str) -> Iterator[Notification]:
