@@ -5,7 +5,7 @@ from collections import Counter
 from functools import lru_cache
 from itertools import islice
 from statistics import median
-from time import perf_counter, process_time
+from time import process_time
 
 import aiohttp
 from msgspec.structs import replace
@@ -41,9 +41,11 @@ PAGES = {
 
 
 def messages():
-    """Nine in ten are in the busy group."""
+    """Nine in ten are in the busy group, and one in a hundred marks the one before it."""
     for n, message in enumerate(traffic(EVENTS, chats=1)):
         chat = BUSY - (0 if n % 10 else 1 + n // 10 % (CHATS - 1))
+        if n % 100 == 99:
+            message = replace(message, text="/wrong@test_bot", admin=True, reply_to=message.id - 1)
         yield replace(message, chat=chat, at=START + n * SECONDS_APART, chat_title=f"Group {chat}")
 
 
@@ -76,10 +78,10 @@ async def pages(path):
         for name, address in PAGES.items():
             times = []
             for _ in range(ROUNDS):
-                began = perf_counter()
+                began = process_time()
                 await (await http.get(f"http://127.0.0.1:{port}{address}")).read()
-                times.append(perf_counter() - began)
-            yield name, f"{median(times) * 1000:.0f} ms, at worst {max(times) * 1000:.0f}"
+                times.append(process_time() - began)
+            yield name, f"{median(times) * 1000:.0f} ms of CPU, at worst {max(times) * 1000:.0f}"
 
 
 def one_day(small, large):
