@@ -95,13 +95,8 @@ class Opener:
 
 
 def _text_of(content: bytes) -> str:
-    """Logs from Windows come in UTF-16 or a code page, which only a guess can tell."""
-    from charset_normalizer import from_bytes
-
     try:
-        text = content.decode("utf-8-sig")  # The guess can mistake even this.
+        text = content.decode("utf-8-sig")
     except UnicodeDecodeError:
-        if (guess := from_bytes(content).best()) is None:
-            raise Unseen("it is not text") from None
-        text = str(guess)
+        raise Unseen("it is not text in UTF-8") from None
     return "\n".join(text.replace("\0", "").splitlines())

@@ -126,7 +126,7 @@ async def test_anothers_voice_note_is_heard_and_not_kept(bot, media):
     assert "file 1" not in (await prompt_for(bot)).context
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 async def test_a_text_file_is_read_however_it_was_saved(bot, media, encoding):
     media.content[1] = LOG.replace("\n", "\r\n").encode(encoding)
 
@@ -155,7 +155,8 @@ async def test_a_long_file_keeps_its_start_and_its_end(bot, media):
     [
         ("photo", Unseen("it is too large"), None, "it is too large"),
         ("photo", HANG, None, "the download took too long"),
-        ("text", bytes(range(256)) * 8, None, "it is not text"),
+        ("text", bytes(range(256)) * 8, None, "it is not text in UTF-8"),
+        ("text", LOG.encode("utf-16"), None, "it is not text in UTF-8"),
         ("text", b"", None, "it is empty"),
         ("voice", b"words", ModelError("HTTP 500"), "its transcription failed"),
         ("voice", b"words", HANG, "its transcription failed"),
