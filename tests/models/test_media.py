@@ -163,7 +163,7 @@ async def test_a_long_file_keeps_its_start_and_its_end(bot, media):
         ("voice", b"words", "", "no speech was heard"),
         ("sticker", b"", None, "the bot cannot open this kind"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 async def test_what_cannot_be_opened_is_named_as_unseen(bot, media, kind, content, deafness, why):
     media.content[1], media.deafness = content, deafness
