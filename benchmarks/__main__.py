@@ -7,7 +7,18 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-BENCHMARKS = ("engine", "classifier", "telegram", "latency", "pairs", "history", "files")
+BENCHMARKS = (
+    "engine",
+    "classifier",
+    "telegram",
+    "latency",
+    "pairs",
+    "history",
+    "files",
+    "dashboard",
+    "recall",
+    "forget",
+)
 
 
 async def report(name):
