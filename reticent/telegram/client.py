@@ -19,7 +19,7 @@ from reticent.telegram.gaps import ThoroughBox
 from reticent.telegram.session import NamelessSession, session_path
 from reticent.telegram.transport import READ_AHEAD, PatientSender, proxy_arguments
 
-NETWORK_ERRORS = (OSError, EOFError, BufferError, errors.RPCError)
+NETWORK_ERRORS = (OSError, EOFError, BufferError, errors.RPCError, errors.TypeNotFoundError)
 _REFUSALS = {
     errors.AccessTokenInvalidError: "TELEGRAM_BOT_TOKEN is not valid; copy it from @BotFather",
     errors.AccessTokenExpiredError: "TELEGRAM_BOT_TOKEN was revoked; ask @BotFather for it again",
