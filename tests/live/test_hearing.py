@@ -67,6 +67,19 @@ async def test_topics_replies_and_the_bots_own_echo(live):
     assert await live.outcome(live.ask("why so?", reply_to=header(answer.id, root.id))) == "reply"
 
 
+async def test_a_comment_under_a_channels_post_is_answered_in_its_thread(live):
+    news = types.PeerChannel(77)
+    copied = types.MessageFwdHeader(now(), from_id=news, saved_from_peer=news, saved_from_msg_id=1)
+    await live.start()
+    live.ask("hello all")
+    post = live.ask("Release 2", sender=live.telegram.supergroup(77, "News"), fwd_from=copied)
+
+    comment = live.ask(reply_to=types.MessageReplyHeader(reply_to_msg_id=post.id))
+
+    place = (await live.replies(1))[0].reply_to
+    assert (place.reply_to_msg_id, place.reply_to_top_id) == (comment.id, post.id)
+
+
 async def test_edits_deletions_and_an_update_that_cannot_be_read(live):
     live.model.script["main"].append(None)
     await live.start()
