@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -10,6 +11,8 @@ from reticent.events.policy import ExtraWords
 from reticent.rules.language import english, russian, unspaced
 from reticent.rules.language import traits as t
 from reticent.rules.language.morphology import CACHED_WORDS, LONGEST_WORD, analyse, fold
+
+T = TypeVar("T")
 
 _LETTER = unspaced.SPACED_LETTER
 _TOKEN = re.compile(
@@ -35,13 +38,13 @@ class Word(Struct, frozen=True, gc=False):
     starts_phrase: bool = False
 
 
-class _WordCache(dict[str, Word]):
+class _WordCache(dict[str, T]):
     """Bounded in size: it keeps so many words, and only short ones."""
 
-    def __init__(self, look_up: Callable[[str], Word]) -> None:
+    def __init__(self, look_up: Callable[[str], T]) -> None:
         self._look_up = look_up
 
-    def __missing__(self, token: str) -> Word:
+    def __missing__(self, token: str) -> T:
         word = self._look_up(token)
         if len(token) <= LONGEST_WORD:
             if len(self) >= CACHED_WORDS:
@@ -75,7 +78,9 @@ class Lexicon:
         self._phrase_starts = {
             phrase[:n] for phrase in self._phrases for n in range(1, len(phrase) + 1)
         }
-        self._word = _WordCache(self._look_up).__getitem__
+        word = _WordCache(self._look_up).__getitem__
+        # No token holds a space, so what lies between two is cut once and remembered.
+        self._cut = _WordCache(lambda run: tuple(map(word, _TOKEN.findall(run)))).__getitem__
 
     def _learn(self, table: dict[str, int], words: list[str], traits: int) -> None:
         if len(words) == 1:
@@ -87,7 +92,10 @@ class Lexicon:
             self._phrases[tuple(map(fold, words))] |= traits
 
     def split(self, text: str) -> list[Word]:
-        return list(map(self._word, _TOKEN.findall(text)))
+        words: list[Word] = []
+        for found in map(self._cut, text.split(" ")):
+            words += found
+        return words
 
     def join_phrases(self, words: list[Word]) -> list[Word]:
         """Replace each known phrase by one word; the longest match wins."""

@@ -1,7 +1,11 @@
 import tracemalloc
 
+from hypothesis import given
+from hypothesis import strategies as st
+
 from reticent.events.policy import ExtraWords
 from reticent.rules.language import lexicon
+from reticent.rules.language.classifier import lexicon_for
 from reticent.rules.language.morphology import lemmas_of
 from tests.rules.language.reading import read
 
@@ -29,3 +33,12 @@ def test_only_so_many_words_are_kept(monkeypatch):
 
     [again] = split("nginx")
     assert again == first and again is not first
+
+
+@given(st.text("ab я中 .,-?@'\n\t_1", max_size=30))
+def test_cutting_at_spaces_first_changes_no_token(text):
+    found = [word.text for word in lexicon_for(ExtraWords()).split(text)]
+
+    assert found == [
+        lexicon_for(ExtraWords())._look_up(token).text for token in lexicon._TOKEN.findall(text)
+    ]
