@@ -21,7 +21,7 @@ _SPLIT_CHARS, _SPLIT_GAP_MS = 2_000, 3_000
 
 def merging(case: Case) -> Verdict | None:
     heard, replies = case.heard, case.state.replies
-    if case.has_waited:
+    if case.has_waited or not (replies or heard.album is not None):
         return None
     if heard.album is not None and (into := case.state.albums.get(heard.album)) is not None:
         if into == case.id:
