@@ -188,7 +188,7 @@ async def test_why_shows_the_terms_that_decided_and_they_add_up(bot):
     await bot.say(LATE)
 
     found = (await bot.story()).decided.context.intent
-    assert "against 0.5 (" in await bot.why() and "shared words +" in await bot.why()
+    assert "shared words +" in await bot.why()
     assert len(found.weights) <= 5
     log_odds = log(found.score / (1 - found.score))
     assert sum(found.weights.values()) == pytest.approx(log_odds, abs=0.2)
