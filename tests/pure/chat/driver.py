@@ -1,0 +1,95 @@
+"""A chat with no actor, store or classifier. A message is given as the facts read from it."""
+
+from msgspec import convert
+
+from reticent.events.chat import BotSpoke
+from reticent.events.evidence import Reason
+from reticent.events.facts import Context, Heard
+from reticent.events.policy import ChatSettings, Policy
+from reticent.events.reading import Reading
+from reticent.events.reply import ReplyDrafted, ReplyEnded, ReplySent
+from reticent.events.terms import Addressed, Kind, Target
+from reticent.rules.chat import gate, holding
+from reticent.rules.chat.case import Case
+from reticent.rules.chat.evolve import claim_of, evolve
+from reticent.rules.chat.filters import chain
+from reticent.rules.chat.state import ChatState
+from tests.pure.timeline import Timeline
+
+ANN, BOB, EVE, ROBOT = 1, 2, 3, 9
+GROUP, PRIVATE = -100, ANN
+
+
+def found(decision, evidence_type):
+    return next((e for e in decision.evidence if isinstance(e, evidence_type)), None)
+
+
+class Chat(Timeline):
+    def __init__(self, chat=GROUP, timezone="UTC", **settings):
+        super().__init__(ChatState(), evolve)
+        self.chat, self.settings = chat, convert(settings, ChatSettings)
+        self.policy = Policy(self.settings, timezone=timezone)
+        self._last_id = 0
+
+    def says(self, sender, **facts):
+        """A remark with no address. `facts` are fields of `Heard`, `Reading` and `Context`."""
+        facts = {"sender": sender, "date_ms": self.now, "kind": Kind.REMARK, **facts}
+        message_id = facts.pop("id", None) or self._new_id()
+        heard, reading = _take(Heard, facts), _take(Reading, facts, classifier=0)
+        where = self.policy, self.settings, self.state, self.chat
+        case = Case(*where, message_id, self.now, heard, reading, Context(**facts))
+        decided, taken = self._decide(case)
+        following = [taken] if taken else gate.consequences(case, decided)
+        self.record(decided, *following, *holding.ended_by(case, decided))
+        return decided
+
+    def asks(self, sender, **facts):
+        return self.says(sender, **{"kind": Kind.REQUEST, "call": Addressed.MENTION, **facts})
+
+    def asks_in_reply(self, sender, **facts):
+        return self.says(sender, **{"kind": Kind.REQUEST, "replies": Target.BOT, **facts})
+
+    def asks_the_room(self, sender, **facts):
+        return self.says(sender, **{"kind": Kind.REQUEST, "open": True, **facts})
+
+    def answers(self, *decisions):
+        for decided in decisions:
+            assert decided.reason is None
+            self.record(ReplySent(self.now, decided.id))
+
+    def drafts(self, decided, chars=10):
+        self.record(ReplyDrafted(self.now, decided.id, random_id=1, chars=chars))
+
+    def fails(self, decided):
+        """The reply is never shown. Returns whether its slot came back."""
+        claim = self.state.replies[decided.id].claim
+        returned = chain.return_slot(self.state.chain_of(claim.sender), claim, self.now)
+        self.record(ReplyEnded(self.now, decided.id, Reason.MODEL_FAILED), returned)
+        return returned
+
+    def bot_speaks(self, times=1):
+        for _ in range(times):
+            self.record(BotSpoke(self.now, self._new_id(), counts=True))
+
+    def wait_ends(self, question):
+        held = self.state.room.held[question.id]
+        case = holding.case_at_the_end(self.policy, self.state, self.chat, held, self.now)
+        decided, taken = self._decide(case)
+        self.record(holding.wait_ended(decided), taken)
+        return decided
+
+    def _decide(self, case):
+        screened = gate.screen(case, revision=1)
+        if screened.reason is not None:
+            return screened, None
+        limits, held = self.settings.reply_chain, self.state.chain_of(case.heard.sender)
+        taken, evidence = chain.take_slot(limits, held, claim_of(screened), case.private)
+        return gate.conclude(case, screened, evidence), taken
+
+    def _new_id(self):
+        self._last_id += 1
+        return self._last_id
+
+
+def _take(struct, facts, **others):
+    return struct(**{k: facts.pop(k) for k in struct.__struct_fields__ if k in facts}, **others)
