@@ -89,16 +89,19 @@ def _is_subject(after: list[Word]) -> bool:
 
 
 def callouts(clauses: list[Clause]) -> list[str]:
-    """The words placed as a member's name would be: first, last, capitalised or before a pause."""
+    """Handles, then words placed as a name would be: first, last, capitalised, before a pause."""
     if not clauses:
         return []
     opening = clauses[0].words
     placed = [opening[0], clauses[-1].words[-1]]
+    found: list[str] = []
     for clause in clauses:
+        if clause.traits & t.HANDLE:
+            found += [word.text for word in clause.words if word.traits & t.HANDLE]
         if clause.traits & t.CAPITAL:
             placed += [word for word in clause.words if word.traits & t.CAPITAL]
     placed += [clause.words[-1] for clause in clauses if clause.end == t.PAUSE]
-    found = [word.text for word in placed if not word.traits & _NOT_A_NAME]
+    found += [word.text for word in placed if not word.traits & _NOT_A_NAME]
     if opening[0].traits & t.UNSPACED and len(opening) <= _EDGE_WORDS:
         found.append("".join(word.text for word in opening).replace(" ", ""))
     return found

@@ -1,0 +1,27 @@
+import pytest
+
+from reticent.rules.chat.roster import Roster
+from reticent.rules.chat.state import ChatState
+from reticent.rules.chat.talk import Member
+
+
+@pytest.mark.parametrize(
+    ("word", "found"),
+    [("саша", 1), ("саш", 1), ("@sasha_k", 1), ("@1", 1), ("sasha_k", None), ("@2", None)],
+)
+def test_a_speaker_is_known_by_first_name_username_or_id(word, found):
+    state, roster = ChatState(), Roster()
+    state.talk.members[1] = Member(version=1)
+    roster.note(1, "Саша Ким", "Sasha_K")
+
+    assert roster.named([word], 9, state) == found
+    assert roster.named([word], 1, state) is None, "nobody calls themselves"
+
+
+async def test_a_username_is_known_after_a_restart(bot):
+    await bot.say("доброе утро", name="Саша", username="Sasha_K")
+    await bot.restart()
+
+    await bot.say("глянь почту, @sasha_k", sender=2)
+
+    assert (await bot.story()).decided.context.names == 1
