@@ -1,6 +1,8 @@
 """What was said in a chat's recent turns. Kept beside its state, which must hold no text."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import chain
 
 from reticent.events.base import Words
 from reticent.events.overlap import Overlap
@@ -12,6 +14,7 @@ from reticent.store.stems import stems_of
 _CHARS_COMPARED = 600
 _STEM_LETTERS = 5  # Cut further than a search would, so that «настроить» meets «настройка».
 _SLACK = 8
+_BOT = Target.BOT
 
 
 class RecentWords:
@@ -35,7 +38,7 @@ class RecentWords:
 
     def overlap(self, text: str, versions: Iterable[int]) -> Overlap:
         """Compare a text with those at these versions."""
-        stems = set(_stems(text[:_CHARS_COMPARED]))
+        stems = _stems(text[:_CHARS_COMPARED])
         shared = [stems.intersection(self._stems_at(version)) for version in versions]
         while shared and not shared[-1]:
             shared.pop()
@@ -44,7 +47,7 @@ class RecentWords:
     def _stems_at(self, version: int) -> tuple[str, ...]:
         said = self._said.get(version, ())
         if isinstance(said, str):
-            said = self._said[version] = _stems(said)
+            said = self._said[version] = tuple(_stems(said))
         return said
 
     def _keep(self, versions: Iterable[int]) -> None:
@@ -60,11 +63,16 @@ def versions_in_use(state: ChatState, without: int | None = None) -> list[int]:
         turn.version
         for turns in state.talk.topics.values()
         for turn in turns
-        if turn.at_ms >= since_ms and (turn.to if turn.by is Target.BOT else turn.by) != without
+        if turn.at_ms >= since_ms and (turn.to if turn.by is _BOT else turn.by) != without
     ]
     drafts = [w.draft for w in state.replies.values() if w.draft and w.claim.sender != without]
     return spoken + drafts
 
 
-def _stems(text: str) -> tuple[str, ...]:
-    return tuple(stem[:_STEM_LETTERS] for stem in stems_of(text) if len(stem) > 2)
+def _stems(text: str) -> set[str]:
+    return set(chain.from_iterable(map(_stems_of_token, text.split())))
+
+
+@lru_cache(10_000)
+def _stems_of_token(token: str) -> tuple[str, ...]:
+    return tuple(stem[:_STEM_LETTERS] for stem in stems_of(token) if len(stem) > 2)

@@ -30,10 +30,7 @@ class Scene(Struct, gc=False):
 class Option(Struct, gc=False):
     turn: Turn | None  # None is a new subject.
     features: Features
-
-    @property
-    def is_the_bots(self) -> bool:
-        return self.turn is not None and self.turn.by is _BOT
+    is_the_bots: bool = False
 
 
 def options(scene: Scene, reading: Reading, overlap: Overlap) -> list[Option]:
@@ -78,7 +75,7 @@ def options(scene: Scene, reading: Reading, overlap: Overlap) -> list[Option]:
                 features["has_not_spoken_to_them"] = 1
                 features["was_last_addressed_by_them"] = partner is _BOT
                 features["answered_an_unseen_message"] = to is _OTHER
-        found.append(Option(turn, features))
+        found.append(Option(turn, features, by is _BOT))
     if own:
         found.append(_going_on(scene, turns[own[-1]], shared[own[-1]]))
     on_their_subject = max((shared[n] for n in own), default=0)

@@ -18,7 +18,7 @@ BORIS = {"sender": 5, "name": "Борис"}
 async def exchange(bot, question, answer, config=NO_DELAY):
     await bot.restart(config)
     bot.model.script.append(answer)
-    assert await bot.say(question, name="Анна") == "reply"
+    assert await bot.say(question, name="Анна", username="anna_k") == "reply"
 
 
 async def is_taken(bot, text, **fields):
@@ -96,6 +96,7 @@ async def test_the_askers_new_subject_is_left_to_the_room(bot, talk, pause, text
         ([("обсуждаем обед", BORIS)], 900, "В пятницу офис закрыт, пропуска не нужны", False),
         ([("Анна, пойдёшь с нами в столовую?", BORIS)], 20, "да, в столовую пойду", False),
         ([("а какая у тебя версия?", BORIS | {"reply_to": 1})], 20, "версия последняя", False),
+        ([("@Anna_K а какая у тебя версия?", BORIS)], 20, "последняя", False),
         ([("кто идёт обедать в столовую?", BORIS)], 20, "я иду обедать в столовую", False),
     ],
 )
@@ -124,6 +125,19 @@ async def test_a_bystander_is_not_taken(bot, pause, text):
     await bot.wait(pause)
 
     assert not await is_taken(bot, text, **BORIS), await bot.why()
+
+
+@pytest.mark.parametrize(("to_the_room", "taken"), [(True, True), (False, False)])
+async def test_anyone_may_take_up_what_the_bot_said_to_the_room(bot, to_the_room, taken):
+    await bot.restart(NO_DELAY)
+    await bot.say("доброе утро", sender=9)
+    await bot.wait(600)
+    link = None if to_the_room else bot.last_id
+    said = bot.message("Ночной бэкап базы упал.", sender=777, own=True, reply_to=link)
+    await bot.service.hear(said, external=True)
+    await bot.wait(20)
+
+    assert await is_taken(bot, "а почему бэкап упал?") == taken, await bot.why()
 
 
 LATE = "Бэкенд слушает порт из proxy_pass"  # Only its words tie it to the talk.
