@@ -34,7 +34,12 @@ def ended_by(case: Case, decided: Decided) -> list[WaitEnded | Withdrawn]:
     own, partner = held_for(case), None
     for held in case.state.room.held.values():
         if is_for_us(case):
-            if heard.reply_to == held.question.id and decided.reason is None:
+            is_meant = (
+                held is own
+                or heard.reply_to == held.question.id
+                or (held.asker, held.topic) == (case.context.author, heard.topic)
+            )
+            if is_meant and decided.reason is None:
                 end(held, Reason.MERGED, MergeEvidence(case.id))  # The bot was called to it.
         elif held.asker != heard.sender and (how := _how_taken_up(case, decided, held)):
             end(held, Reason.LEFT_TO_PEOPLE, TakenUpEvidence(heard.sender, case.id, how))

@@ -32,6 +32,9 @@ class Room(Struct):
     talking: dict[int, tuple[int, int]] = field(default_factory=dict)  # To (with whom, when).
     last_speaker: int | None = None
 
+    def held_for(self, sender: int, topic: int | None) -> Held | None:
+        return next((h for h in self.held.values() if (h.asker, h.topic) == (sender, topic)), None)
+
     def partner_of(self, sender: int, at_ms: int) -> int | None:
         talk = self.talking.get(sender)
         return talk[0] if talk and at_ms - talk[1] <= TALK_MS else None

@@ -16,10 +16,7 @@ from reticent.rules.chat.room import Held
 
 def held_for(case: Case) -> Held | None:
     """This sender's question that is waiting in this topic."""
-    for held in case.state.room.held.values():
-        if held.asker == case.heard.sender and held.topic == case.heard.topic:
-            return held
-    return None
+    return case.state.room.held_for(case.heard.sender, case.heard.topic)
 
 
 def joining(case: Case) -> Verdict | None:

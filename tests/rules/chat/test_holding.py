@@ -186,3 +186,12 @@ async def test_a_history_can_be_replayed_in_patient_mode(bot):
     changes = (await compare(bot.reader, policy)).changes
 
     assert [(c.id, c.after.reason) for c in changes] == [(1, None), (2, "left_to_people")]
+
+
+@pytest.mark.parametrize("text", ["Джонни, может ты знаешь?", "@johnny_bot"])
+async def test_an_asker_who_calls_the_bot_gets_one_reply_at_once(asked, text):
+    assert await asked.say(text) == "reply"
+    await asked.wait(2000)
+
+    assert (await asked.outcome(1), asked.wire.timeline(GROUP)) == ("merged", [(60, "An answer.")])
+    assert QUESTION in asked.model.prompts[0].question
