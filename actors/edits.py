@@ -8,10 +8,12 @@ from reticent.events.evidence import Reason
 from reticent.events.holding import WaitEnded
 from reticent.events.reading import Reading
 from reticent.events.reply import ReplyEnded, ReplySent
+from reticent.events.terms import Addressed
 from reticent.rules.chat.replies import was_never_shown
 from reticent.store.reader import Stored
 
-_SEEN_TO = (None, Reason.MERGED, Reason.WAITING_FOR_PEOPLE, Reason.LEFT_TO_PEOPLE)
+_ANSWERED = (None, Reason.MERGED)
+_SEEN_TO = (*_ANSWERED, Reason.WAITING_FOR_PEOPLE, Reason.LEFT_TO_PEOPLE)
 
 
 class Edit(Enum):
@@ -21,7 +23,8 @@ class Edit(Enum):
 
 
 def judge_edit(past: Sequence[Stored], text: str, reading: Reading) -> Edit:
-    has_reply = False
+    # What was left to the room is the bot's again once the edit calls it.
+    has_reply, settled = False, _SEEN_TO if reading.call is Addressed.NONE else _ANSWERED
     for stored in past:
         match stored.event:
             case BotSpoke():
@@ -31,9 +34,9 @@ def judge_edit(past: Sequence[Stored], text: str, reading: Reading) -> Edit:
                 if earlier.reading == reading if said is None else said.text == text:
                     return Edit.CHANGES_NOTHING
                 if isinstance(earlier, Decided):
-                    has_reply = earlier.reason in _SEEN_TO
+                    has_reply = earlier.reason in settled
             case WaitEnded() as end:
-                has_reply = end.reason in _SEEN_TO
+                has_reply = end.reason in settled
             case ReplySent() | ReplyEnded() as end if has_reply:
                 has_reply = not was_never_shown(end)
     return Edit.TOO_LATE if has_reply else Edit.DECIDED_AGAIN

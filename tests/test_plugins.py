@@ -86,3 +86,18 @@ def test_a_filter_that_cannot_be_loaded_stops_the_start(reference, cause):
     with pytest.raises(ConfigError, match=f"`gate.filters`.*{cause}"):
         plugins.veto_for(parse_config({"gate": {"filters": [reference]}}).policy())
     assert plugins.veto_for(Policy()) is None
+
+
+@pytest.mark.parametrize("first", [ASK, "does anyone know a good dentist?"])
+@pytest.mark.parametrize("edited", [False, True])
+async def test_neither_a_merged_part_nor_an_edit_gets_round_a_filter(bot, first, edited):
+    await with_filters(bot, no_prices, config="[gate]\nmode = 'patient'\n[merge]\nseconds = 3")
+    await bot.say(first)
+    await bot.say("what is the price of it?", id=1 if edited else 2, edited=edited)
+    await bot.wait(700)
+
+    assert [await bot.outcome(1), await bot.outcome()] == (
+        ["cancelled"] * 2 if edited else ["reply", "custom"]
+    )
+    assert not any("price" in prompt.question for prompt in bot.model.prompts)
+    assert (await compare(bot.reader, bot.system.policy)).changes == []

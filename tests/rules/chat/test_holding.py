@@ -195,3 +195,13 @@ async def test_an_asker_who_calls_the_bot_gets_one_reply_at_once(asked, text):
 
     assert (await asked.outcome(1), asked.wire.timeline(GROUP)) == ("merged", [(60, "An answer.")])
     assert QUESTION in asked.model.prompts[0].question
+
+
+@pytest.mark.parametrize("was_taken_up", [False, True])
+async def test_an_edit_that_calls_the_bot_is_decided_again(asked, was_taken_up):
+    if was_taken_up:
+        await asked.say("не знаю", sender=2, reply_to=1)
+
+    assert await asked.say(f"@johnny_bot {QUESTION}", id=1, edited=True) == "reply"
+    await asked.wait(2000)
+    assert asked.wire.timeline(GROUP) == [(60, "An answer.")]
