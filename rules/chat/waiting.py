@@ -18,6 +18,7 @@ class Waiting(Struct, omit_defaults=True):
     last_part_ms: int
     last_part_chars: int = 0
     settles_ms: int = 0
+    rewrites: int = 0
     not_before_ms: int = 0
     verb: Verb | None = None
     draft: int = 0  # The version that holds its text.

@@ -15,6 +15,7 @@ from reticent.rules.chat.waiting import Waiting
 MAX_BURST_MS = 60_000  # A burst holds up the chat's queue, so it cannot go on for ever.
 MAX_BURST_PARTS = 100
 SETTLE_MS = 1_000  # After a part, so that those right behind it cost no generation each.
+_REWRITES_PAST_THE_WINDOW = 2
 # Clients cut a paste between 2,048 and 4,096 units, and send the parts at once.
 _SPLIT_CHARS, _SPLIT_GAP_MS = 2_000, 3_000
 
@@ -30,8 +31,7 @@ def merging(case: Case) -> Verdict | None:
             return _join(case, replies[into])
         return Verdict(Reason.MERGED, MergeEvidence(into))
     for waiting in reversed(replies.values()):
-        is_theirs = waiting.claim.sender == heard.sender and waiting.claim.topic == heard.topic
-        if is_theirs and _has_room(case, waiting) and _continues(case, waiting):
+        if _is_theirs(case, waiting) and _has_room(case, waiting) and _continues(case, waiting):
             return _join(case, waiting)
     return None
 
@@ -58,9 +58,9 @@ def evolve(state: ChatState, part: Decided, found: MergeEvidence, version: int) 
         waiting.claim = replace(claim, length=length)
     if found.rewrites:
         # A new value, by which the result of the writing under way is known to be outdated.
-        state.replies[found.into] = replace(waiting, draft=0)
-        theirs = state.chain_of(claim.sender)
-        state.chains[claim.sender] = replace(theirs, wasted=theirs.wasted + 1)
+        state.replies[found.into] = replace(waiting, draft=0, rewrites=waiting.rewrites + 1)
+        if theirs := state.chains.get(claim.sender):
+            state.chains[claim.sender] = replace(theirs, wasted=theirs.wasted + 1)
 
 
 def _has_room(case: Case, waiting: Waiting) -> bool:
@@ -70,10 +70,30 @@ def _has_room(case: Case, waiting: Waiting) -> bool:
     return not (may_be_shown or waiting.withdrawn or holds_the_queue or is_full)
 
 
-def _continues(case: Case, waiting: Waiting) -> bool:
-    gap_ms = case.at_ms - waiting.last_part_ms
-    if waiting.last_part_chars >= _SPLIT_CHARS and gap_ms <= _SPLIT_GAP_MS:
+def was_sent_as_one(case: Case) -> bool:
+    """Whether it is the rest of an album or a paste that has a reply waiting."""
+    replies, album = case.state.replies, case.heard.album
+    if album is not None and case.state.albums.get(album) in replies:
         return True
+    return any(
+        _is_theirs(case, waiting) and _has_room(case, waiting) and _is_split_from(case, waiting)
+        for waiting in replies.values()
+    )
+
+
+def _is_theirs(case: Case, waiting: Waiting) -> bool:
+    return waiting.claim.sender == case.heard.sender and waiting.claim.topic == case.heard.topic
+
+
+def _is_split_from(case: Case, waiting: Waiting) -> bool:
+    is_right_behind = case.at_ms - waiting.last_part_ms <= _SPLIT_GAP_MS
+    return is_right_behind and waiting.last_part_chars >= _SPLIT_CHARS
+
+
+def _continues(case: Case, waiting: Waiting) -> bool:
+    if _is_split_from(case, waiting):
+        return True
+    gap_ms = case.at_ms - waiting.last_part_ms
     has_address = direct_address(case) is not Addressed.NONE
     # A forward is for nobody else: it is what the sender shows the bot.
     is_for_another = is_for_someone_else(case.reading, case.context) and not case.heard.forwarded
@@ -94,10 +114,12 @@ def _join(case: Case, waiting: Waiting) -> Verdict:
         return Verdict(Reason.MERGED, MergeEvidence(claim.id, case.at_ms + SETTLE_MS))
     held = case.state.chain_of(claim.sender)
     spent = chain.standing(
-        settings.reply_chain, held, replace(claim, at_ms=case.at_ms), case.private
+        settings.reply_chain, held, claim, case.private
     ).has_spent_its_generations
+    if case.at_ms >= held.closes_ms:  # The window may no longer be remembered.
+        spent = spent or waiting.rewrites >= _REWRITES_PAST_THE_WINDOW
     adds_nothing = case.reading.courtesy and case.heard.medium is None
-    if spent or adds_nothing or case.at_ms >= held.closes_ms:
+    if spent or adds_nothing:
         return Verdict(Reason.MERGED, MergeEvidence(claim.id))
     return Verdict(Reason.MERGED, MergeEvidence(claim.id, case.at_ms + SETTLE_MS, rewrites=True))
 

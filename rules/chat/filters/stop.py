@@ -5,6 +5,7 @@ from reticent.events.evidence import Reason, StopEvidence
 from reticent.events.terms import REQUESTS, Addressed, Kind
 from reticent.rules.chat.case import Case, Verdict
 from reticent.rules.chat.filters.addressing import direct_address, is_for_us
+from reticent.rules.chat.filters.merging import was_sent_as_one
 from reticent.rules.chat.filters.noise import kind_in_context
 from reticent.rules.chat.state import ChatState
 
@@ -24,7 +25,7 @@ def human_stop(case: Case) -> Verdict | None:
     if is_an_order and not (case.private or heard.is_bot) and _bot_is_talking(case):
         lifts_ms = case.at_ms + round(case.settings.stop.seconds * 1000)
         return Verdict(Reason.HUMAN_STOP, StopEvidence(lifts_ms, is_the_order=True))
-    if case.at_ms >= state.stopped_until_ms:
+    if case.at_ms >= state.stopped_until_ms or was_sent_as_one(case):
         return None
     kind, _ = kind_in_context(case)
     passes = passes_a_stop(state, heard.sender, direct_address(case), kind, heard.is_bot)

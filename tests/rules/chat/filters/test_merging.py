@@ -92,3 +92,24 @@ async def test_adding_part_after_part_buys_no_more_generations_than_the_chain_al
         await bot.say(f"и ещё одна подробность {n}")
 
     assert len(bot.model.prompts) == 12
+
+
+async def test_a_part_is_read_though_the_senders_window_has_just_closed(bot):
+    await bot.say()
+    await bot.wait(299)
+    bot.model.script.extend([HANG] * 9)
+    await bot.say()
+    for n in range(5):
+        await bot.wait(1.5)
+        await bot.say(f"и ещё одна подробность {n}")
+
+    assert [prompt.question.count("подробность") for prompt in bot.model.prompts] == [0, 0, 1, 2]
+
+
+async def test_the_rest_of_a_paste_passes_a_stop_with_its_first_part(bot):
+    await bot.say(sender=2)
+    await bot.wait(30)
+    await bot.say("хватит спорить", sender=3)
+    texts = [f"{ASK}\n" + "worker 7 exited on signal 9\n" * 130, "the last line", "you are slow"]
+
+    assert [await bot.say(text) for text in texts] == ["reply", "merged", "human_stop"]
