@@ -1,7 +1,8 @@
 """The dashboard's pages and `stats` on a million events: two years of one busy group among 40."""
 
 import shutil
-from collections import Counter
+import sqlite3
+from contextlib import closing
 from functools import lru_cache
 from itertools import islice
 from statistics import median
@@ -38,6 +39,14 @@ PAGES = {
     "The marks": "/marks",
     "The digests": "/digests",
 }
+REPEAT = (
+    """INSERT INTO events
+    SELECT :last + number, stream, version + :n * versions, type, at_ms + :ms, subject + :ids,
+        json_replace(payload, '$.at_ms', at_ms + :ms, '$.id', subject + :ids)
+    FROM once""",
+    """INSERT INTO texts SELECT :last + number, person, texts.at_ms + :ms, body
+    FROM once JOIN texts USING (position)""",
+)
 
 
 def messages():
@@ -56,17 +65,40 @@ def reading_of(text):
     return classifier.read(Message(chat=BUSY, id=1, sender=1, text=text))[0]
 
 
-async def grow(path, source, events):
-    """Returns the CPU seconds of deciding, and of summing."""
+async def simulate(path, events):
+    source = messages()
+    async with (
+        open_store(path, "simulate", scratch=True) as store,
+        simulating(store, POLICY, START * 1000) as simulation,
+    ):
+        while (await store.reader.last())[0] < events:
+            for message in islice(source, 1_000):
+                await simulation.hear(message, reading_of(message.text))
+
+
+def repeat(path, times):
+    """The chats' events again and again, later each time: far quicker than deciding them."""
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript(
+            "PRAGMA synchronous = OFF; DELETE FROM snapshots; CREATE TEMP TABLE once AS"
+            " SELECT *, max(version) OVER (PARTITION BY stream) AS versions,"
+            " row_number() OVER (ORDER BY position) AS number"
+            " FROM events WHERE stream GLOB 'chat:*' ORDER BY position"
+        )
+        ((ms, ids),) = db.execute("SELECT max(at_ms) - min(at_ms) + 1000, max(subject) FROM once")
+        for n in range(1, times):
+            ((last,),) = db.execute("SELECT max(position) FROM events")
+            shift = {"n": n, "last": last, "ms": n * ms, "ids": n * ids}
+            for statement in REPEAT:
+                db.execute(statement, shift)
+
+
+async def summed(path):
+    """The CPU seconds that it took."""
     async with open_store(path, "simulate", scratch=True) as store:
         began = process_time()
-        async with simulating(store, POLICY, START * 1000) as simulation:
-            while (await store.reader.last())[0] < events:
-                for message in islice(source, 1_000):
-                    await simulation.hear(message, reading_of(message.text))
-        decided = process_time()
         await sum_up(Table.of(store))
-        return Counter(deciding=decided - began, summing=process_time() - decided)
+        return process_time() - began
 
 
 async def pages(path):
@@ -94,11 +126,12 @@ def one_day(small, large):
 
 
 async def measure(folder):
-    small, large, source = folder / "small.db", folder / "large.db", messages()
-    cpu = await grow(small, source, EVENTS // 10)
+    small, large = folder / "small.db", folder / "large.db"
+    await simulate(small, EVENTS // 10)
     shutil.copy(small, large)
-    cpu += await grow(large, source, EVENTS)
-    yield "Summing the log, once", f"{cpu['summing']:.1f} s of CPU; deciding {cpu['deciding']:.0f}"
+    repeat(large, 10)
+    await summed(small)
+    yield "Summing a million events, once", f"{await summed(large):.0f} s of CPU"
     yield "`stats` for one day on a million events, against a tenth", one_day(small, large)
     async for line in pages(large):
         yield line
