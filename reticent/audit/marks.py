@@ -11,8 +11,8 @@ from reticent.audit.story import Story, seconds
 from reticent.events.base import chat_stream, stream_key
 from reticent.events.marks import Marked
 from reticent.rules.chat.marks import Ruling, ruling_of, standing
-from reticent.store.reader import Reader
-from reticent.store.search import Query, marks
+from reticent.store.reader import Reader, Stored
+from reticent.store.search import Query, about_all, marks
 
 
 class Judged(Struct, frozen=True):
@@ -23,9 +23,6 @@ class Judged(Struct, frozen=True):
     position: int  # Of its latest mark.
     marks: Sequence[Marked]
     ruling: Ruling | None  # None where opinions differ.
-
-    def is_within(self, since_ms: int | None, until_ms: int | None) -> bool:
-        return any(Query(since_ms=since_ms, until_ms=until_ms).spans(m.at_ms) for m in self.marks)
 
     def as_data(self, story: Story | None) -> dict[str, Any]:
         return {
@@ -47,12 +44,20 @@ async def judged(
 ) -> list[Judged]:
     """Those that were marked in a period, the latest first."""
     stream = None if chat is None else chat_stream(chat)
+    return _judged(await marks(reader, Query(stream=stream, since_ms=since_ms, until_ms=until_ms)))
+
+
+async def judged_among(reader: Reader, chat: int, ids: Sequence[int]) -> dict[int, Judged]:
+    return {one.id: one for one in _judged(await about_all(reader, chat_stream(chat), ids))}
+
+
+def _judged(events: Iterable[Stored]) -> list[Judged]:
     by_message: dict[tuple[str, int], list[Marked]] = defaultdict(list)
     latest: dict[tuple[str, int], int] = {}
-    for stored in await marks(reader, Query(stream=stream, since_ms=since_ms, until_ms=until_ms)):
-        assert isinstance(mark := stored.event, Marked)
-        by_message[stored.stream, mark.id].append(mark)
-        latest[stored.stream, mark.id] = stored.position
+    for stored in events:
+        if isinstance(mark := stored.event, Marked):
+            by_message[stored.stream, mark.id].append(mark)
+            latest[stored.stream, mark.id] = stored.position
     found = [
         Judged(int(stream_key(stream)), id_, latest[stream, id_], left, ruling_of(left))
         for (stream, id_), its_marks in by_message.items()

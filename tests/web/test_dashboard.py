@@ -1,3 +1,4 @@
+import aiohttp
 import pytest
 
 from reticent.actors import oncall
@@ -6,7 +7,11 @@ from reticent.audit import timeline
 from reticent.audit.stats import statistics
 from reticent.events.base import chat_stream
 from reticent.models.fallback import Completion
-from reticent.web.dashboard import lists
+from reticent.store.reader import open_reader
+from reticent.store.totals import Table
+from reticent.web.dashboard import Dashboard, lists
+from reticent.web.server import listening
+from tests.store.files import released
 from tests.support.bot import ASK, GROUP, HANG, START
 
 DAY = 86_400
@@ -105,12 +110,12 @@ async def test_a_link_opens_on_its_message_and_the_evidence(bot, visit):
     for id_ in (21, 1_000_000):  # The question, and the bot's reply to it.
         page = await visit(chat=GROUP, message=id_)
 
-        assert page.ids == list(range(16, 116))
+        assert page.ids == list(range(18, 118))
         assert (page.html.count(" open>"), 'id="m21" open>' in page.html) == (1, True)
     assert "addressed mention, high priority" in page.text
     assert "sender's id 4242" in page.text
-    assert (await visit(page.link("prev"))).ids == list(range(1, 16))
-    assert (await visit(page.link("next"))).ids[0] == 116
+    assert (await visit(page.link("prev"))).ids == list(range(1, 18))
+    assert (await visit(page.link("next"))).ids[0] == 118
 
 
 async def test_reply_means_sent_and_shows_the_bots_words_and_the_edits(bot, visit):
@@ -156,7 +161,7 @@ async def test_held_questions_and_who_took_them_up(bot, visit):
 
     assert (held.ids, (await visit(reason="waiting_for_people")).ids) == ([1, 3], [3])
     assert "Taken up by Борис at 21:00:30" in held.text
-    assert "Held 2 1 left to people" in held.text
+    assert "Held 2 of which 1 left to people" in held.text
     await bot.wait(700)
     assert (await visit(reason="reply")).ids == [3]
 
@@ -267,3 +272,15 @@ async def test_a_wrong_address_gets_a_page_that_says_why(bot, visit, address, st
 async def test_every_page_opens_on_an_empty_store(visit):
     for address in ("/", "/chats", "/totals", "/marks", "/digests", "/totals?chat=5"):
         assert (await visit(address)).status == 200
+
+
+async def test_every_page_opens_on_a_store_of_the_first_release(tmp_path):
+    path = released("format-1-run", tmp_path)
+    before = path.read_bytes()
+    async with open_reader(path) as reader, aiohttp.ClientSession(raise_for_status=True) as http:
+        dashboard = Dashboard(reader, await Table.in_memory(reader))
+        async with listening(dashboard.routes(), "127.0.0.1", 0) as port:
+            for address in ("/", "/chats", "/totals", "/marks", "/digests"):
+                text = await (await http.get(f"http://127.0.0.1:{port}{address}")).text()
+
+    assert ("waiting in the fixture" in text, path.read_bytes() == before) == (True, True)

@@ -5,7 +5,7 @@ from typing import Any
 
 from reticent.audit.explain import why_unknown
 from reticent.audit.lookup import chat_title, last_stories
-from reticent.audit.marks import judged, tally
+from reticent.audit.marks import judged_among
 from reticent.audit.recent import share_over
 from reticent.audit.stats import report
 from reticent.audit.summing import Day
@@ -20,7 +20,7 @@ from reticent.web.dashboard.asked import Asked, NotFound
 from reticent.web.plot import bars_of, plot_of
 
 PAGE_MESSAGES = 100
-_BEFORE_A_LINKED_MESSAGE = 5
+_BEFORE_A_LINKED_MESSAGE = 3
 _PAST_THE_END = 2**62
 OUTCOMES: dict[str, str] = {
     REPLY: "The bot replied.",
@@ -62,7 +62,7 @@ async def chat(reader: Reader, asked: Asked) -> dict[str, Any]:
         first, last = (shown.entries[n].stored.version for n in (0, -1))
         last = last if shown.newer else max(day.last_version for day in days)
         share = await share_over(reader, id_, limits, first, last)
-    marks = await judged(reader, id_)
+    ids = [entry.story.decided.id for entry in shown.entries if entry.story]
     return {
         "chat": id_,
         "title": await chat_title(reader, id_),
@@ -76,8 +76,7 @@ async def chat(reader: Reader, asked: Asked) -> dict[str, Any]:
         "bars": bars_of(numbers.dates),
         "limits": limits,
         "plot": plot_of(share, limits),
-        "marks": {one.id: one for one in marks},
-        "rulings": tally(one for one in marks if one.is_within(period.since_ms, period.until_ms)),
+        "marks": await judged_among(reader, id_, ids),
     }
 
 
