@@ -37,6 +37,7 @@ async def write(actor: ChatEntity, writer: Writer, waiting: Waiting) -> Written:
         policy=host.policy,
         former=actor.state.moved_from,
         named=actor.state.named,
+        head=actor.version,
         reader=actor.reader,
         files=host.ports.files,
         troubles=host,

@@ -39,7 +39,11 @@ async def gather(job: Job, settings: Answer, transcriber: Transcriber | None) ->
         job.report(Gathered(now_ms, claim.id, summarised=len(scene.recent)))
         return scene
 
-    scene.recent = await talk.recent(claim.topic, first.version, settings.context)
+    # What was said during a wait may be the answer, and so the reason to decline.
+    before = job.head if claim.has_waited else first.version
+    asked = {part.id for part in parts if claim.has_waited}
+    recent = await talk.recent(claim.topic, before, settings.context + len(asked))
+    scene.recent = [line for line in recent if not (line.heard and line.id in asked)]
     scene.thread = thread = await talk.thread(first.reply_to)
     if claim.topic and all(line.id != claim.topic for line in thread):
         scene.thread = [*await talk.said([claim.topic]), *thread]  # The post that is commented on.

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from reticent.events.chat import Decided, Withdrawn
+from reticent.events.chat import Amended, Decided, Withdrawn
 from reticent.events.evidence import Evidence, MergeEvidence, Reason, TakenUpEvidence, TokenEvidence
 from reticent.events.holding import WaitEnded
 from reticent.events.policy import Policy
@@ -13,10 +13,9 @@ from reticent.rules.chat.evolve import claim_of
 from reticent.rules.chat.filters import chain
 from reticent.rules.chat.filters.addressing import is_for_us
 from reticent.rules.chat.filters.patience import held_for
-from reticent.rules.chat.room import Held, is_a_gesture
+from reticent.rules.chat.room import Held, is_an_aside
 from reticent.rules.chat.state import RULES_VERSION, ChatState
 
-ANSWERED_MEANWHILE = "a member answered first"
 _OUTSIDE_THE_TALK = frozenset({Reason.CHAT_NOT_ALLOWED, Reason.CONTROL})
 
 
@@ -49,15 +48,24 @@ def ended_by(case: Case, decided: Decided) -> list[WaitEnded | Withdrawn]:
     elif own is not None and partner is not None:
         # They have answered a question that followed theirs, so it was about theirs.
         end(own, Reason.LEFT_TO_PEOPLE, TakenUpEvidence(partner.asker, partner.question.id, "turn"))
-    waiting = case.state.replies.get(heard.reply_to or 0)
-    if (
-        waiting
-        and waiting.claim.has_waited
-        and waiting.claim.sender != heard.sender
-        and not is_for_us(case)
-    ):
-        endings.append(Withdrawn(case.at_ms, waiting.claim.id, ANSWERED_MEANWHILE))
-    return endings
+    return endings + _overtaken(case)
+
+
+def solved_by(edit: Amended, revision: int) -> WaitEnded:
+    found = TakenUpEvidence(edit.heard.sender, edit.id, "solved")
+    return WaitEnded(edit.at_ms, edit.id, revision, RULES_VERSION, Reason.LEFT_TO_PEOPLE, (found,))
+
+
+def _overtaken(case: Case) -> list[Withdrawn]:
+    """People still come first while the reply to a held question is being written."""
+    heard, found = case.heard, []
+    for claim in (w.claim for w in case.state.replies.values() if w.claim.has_waited):
+        if claim.sender == heard.sender:
+            if case.reading.solved and claim.topic == heard.topic:
+                found.append(Withdrawn(case.at_ms, claim.id, "the asker solved it"))
+        elif heard.reply_to == claim.id and not is_for_us(case):
+            found.append(Withdrawn(case.at_ms, claim.id, "a member answered first"))
+    return found
 
 
 def _how_taken_up(case: Case, decided: Decided, held: Held) -> str | None:
@@ -68,8 +76,7 @@ def _how_taken_up(case: Case, decided: Decided, held: Held) -> str | None:
         return None
     if held.asker in (context.author, context.names):
         return "link" if context.author == held.asker else "name"
-    is_for_a_third = context.names is not None or context.author not in (None, heard.sender)
-    if not held.is_last or is_for_a_third or is_a_gesture(decided):
+    if not held.is_last or is_an_aside(decided):
         return None
     if decided.reason is Reason.MERGED:  # It goes on with the sender's own question,
         is_its_own_subject = question.reading.room or question.reading.greets

@@ -4,7 +4,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from reticent.events.chat import Decided
-from reticent.events.evidence import HoldEvidence, TakenUpEvidence
+from reticent.events.evidence import HoldEvidence, Reason, TakenUpEvidence
 from reticent.events.holding import WaitEnded
 
 TALK_MS = 600_000  # A talk is running for this long after its last exchange.
@@ -40,9 +40,13 @@ class Room(Struct):
         return talk[0] if talk and at_ms - talk[1] <= TALK_MS else None
 
 
-def is_a_gesture(event: Decided) -> bool:
-    """Thanks, laughter or a bare greeting: it answers nothing, and takes no turn."""
-    reading = event.reading
+def is_an_aside(event: Decided) -> bool:
+    """It could not be an answer in turn: it is for someone in particular, or a mere gesture."""
+    reading, context, heard = event.reading, event.context, event.heard
+    if context.names is not None or context.author not in (None, heard.sender):
+        return True
+    if (reading.elsewhere and not heard.forwarded) or event.reason is Reason.IGNORED:
+        return True
     only_greets = reading.greets and reading.chars < _GREETING_CHARS and not reading.open
     return (reading.courtesy or only_greets) and event.heard.medium is None
 
@@ -57,7 +61,7 @@ def member_spoke(room: Room, event: Decided) -> None:
         if partner is not None and partner == room.last_speaker:
             _exchanged(room, sender, partner, event.at_ms)
     room.last_speaker = sender
-    if room.held and not is_a_gesture(event):
+    if room.held and not is_an_aside(event):
         for held in room.held.values():
             if held.topic == event.heard.topic:
                 held.is_last = held.asker == sender

@@ -102,7 +102,14 @@ class Classifier:
             hush=hushes and not (stop or elsewhere),
             lowercase=message.text[:1].islower() and prose.text[:1] == message.text[:1],
         )
-        return reading, callouts(clauses) if own_words and (control or not called) else ()
+        if not own_words or (called and not control):
+            return reading, ()
+        by_id = (
+            [f"@{span.user}" for span in message.spans if span.user]
+            if prose.mentions_someone
+            else []
+        )
+        return reading, by_id + callouts(clauses)
 
     def _meaning_of(self, command: Command) -> tuple[Addressed, Control | None, bool]:
         """How it addresses us, what it orders, and whether it may be another bot's."""

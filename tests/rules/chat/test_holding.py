@@ -2,7 +2,7 @@
 
 import pytest
 
-from reticent import admin
+from reticent import Span, admin
 from reticent.actors.messages import Inherit, Withdraw
 from reticent.audit.verify import verify
 from reticent.config import parse_config
@@ -17,7 +17,7 @@ QUESTION = "кто знает, где купить зонт?"
 @pytest.fixture
 async def asked(bot):
     await bot.restart(PATIENT)
-    assert await bot.say(QUESTION, name="Анна") == "waiting_for_people"
+    assert await bot.say(QUESTION, name="Анна", username="anna_k") == "waiting_for_people"
     await bot.wait(60)
     yield bot
     assert (await verify(bot.reader)).changed == 0
@@ -50,6 +50,9 @@ async def test_a_held_question_holds_up_nothing_else(asked):
     [
         ({"text": "+", "reply_to": 1}, "member 2 replied to the asker, in message 2"),
         ({"text": "Анна, в магазине у метро"}, "member 2 called the asker by name"),
+        ({"text": "@anna_k у метро"}, "member 2 called the asker by name"),
+        ({"text": "Аня у метро", "spans": (Span("mention", 0, 3, 1),)}, "called the asker by name"),
+        ({"text": "уже не надо, разобрался", "sender": 1, "id": 1, "edited": True}, "solved"),
         ({"text": "они есть в универмаге на втором этаже"}, "member 2 spoke next"),
         ({"text": "а какой нужен?"}, "member 2 spoke next"),
         ({"text": "всё, разобрался, вопрос снят", "sender": 1}, "solved, in message 2"),
@@ -69,6 +72,8 @@ async def test_people_take_it_up(asked, fields, shown):
         {"topic": 7},
         {"is_bot": True},
         {"text": "ахаха"},
+        {"text": "@someone_else lunch at noon then"},
+        {"text": "/roll@dice_bot 2d6"},
         {"text": "Добрый день!"},
         {"text": "/status"},
         {"text": ASK},
@@ -205,3 +210,26 @@ async def test_an_edit_that_calls_the_bot_is_decided_again(asked, was_taken_up):
     assert await asked.say(f"@johnny_bot {QUESTION}", id=1, edited=True) == "reply"
     await asked.wait(2000)
     assert asked.wire.timeline(GROUP) == [(60, "An answer.")]
+
+
+async def test_an_aside_does_not_hide_the_answer_that_follows(asked):
+    await asked.say("@someone_else lunch at noon then", sender=2)
+    await asked.say("они есть в универмаге на втором этаже", sender=3)
+
+    assert await asked.outcome(1) == "left_to_people"
+
+
+async def test_the_model_reads_what_was_said_during_the_wait(asked):
+    await asked.say("@someone_else lunch at noon then", sender=2)
+    await asked.wait(600)
+
+    (prompt,) = asked.model.prompts
+    assert "lunch at noon" in prompt.context and "зонт" not in prompt.context
+
+
+async def test_an_asker_who_solves_it_while_the_model_writes_gets_no_reply(asked):
+    asked.model.script.append(HANG)
+    await asked.wait(545)
+    await asked.say("всё, разобрался, вопрос снят")
+
+    assert "cancelled (the asker solved it)" in await asked.why(1)
