@@ -1,11 +1,12 @@
 from aiogram import Bot, Dispatcher, types
 
-from reticent import Decision, Reticent
+from reticent import Reticent
+from reticent.integrations import Asked
 from reticent.integrations.aiogram import attach
 
 
-async def answer(message: types.Message, decision: Decision) -> str:
-    return f"Your model's {decision.length} answer to: {message.text}"
+async def answer(message: types.Message, asked: Asked) -> str:
+    return f"Your model's {asked.length} answer to: {asked.text}"
 
 
 async def main(bot: Bot, dispatcher: Dispatcher) -> None:

@@ -3,12 +3,13 @@ import asyncio
 from telegram import Message
 from telegram.ext import Application
 
-from reticent import Decision, Reticent
+from reticent import Reticent
+from reticent.integrations import Asked
 from reticent.integrations.ptb import attach
 
 
-async def answer(message: Message, decision: Decision) -> str:
-    return f"Your model's {decision.length} answer to: {message.text}"
+async def answer(message: Message, asked: Asked) -> str:
+    return f"Your model's {asked.length} answer to: {asked.text}"
 
 
 async def main(token: str) -> None:

@@ -1,11 +1,12 @@
 from telethon import TelegramClient, events  # type: ignore[import-untyped, unused-ignore]
 
-from reticent import Decision, Reticent
+from reticent import Reticent
+from reticent.integrations import Asked
 from reticent.integrations.telethon import attach
 
 
-async def answer(event: events.NewMessage.Event, decision: Decision) -> str:
-    return f"Your model's {decision.length} answer to: {event.raw_text}"
+async def answer(event: events.NewMessage.Event, asked: Asked) -> str:
+    return f"Your model's {asked.length} answer to: {asked.text}"
 
 
 async def main(client: TelegramClient, token: str) -> None:

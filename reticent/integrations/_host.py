@@ -1,26 +1,30 @@
 """What the adapters share: every message is decided, and every reservation is ended."""
 
+import asyncio
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Generic, TypeVar
+from weakref import WeakValueDictionary
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from reticent.decision import Decision, Failure
-from reticent.events.control import Verb
+from reticent.events.control import HOSTS_OWN, Verb
 from reticent.events.errors import ReticentError
 from reticent.events.inputs import Message
+from reticent.integrations import Asked
 from reticent.library import Reticent
 from reticent.rules.language.commands import parse_command
 from reticent.rules.markup import MAX_MESSAGE_UNITS, cut
 
 E = TypeVar("E")  # The framework's own message.
 
-Answer = Callable[[E, Decision], Awaitable[object]]
+Answer = Callable[[E, Asked], Awaitable[object]]
 MAX_HELD = 2_000  # The oldest go first, and most of those have been left to people.
-_CONTROL = frozenset(verb.value for verb in Verb)
+ANSWER_MS = 120_000  # The chat's other replies wait behind it.
+_CONTROL = frozenset(verb.value for verb in Verb if verb not in HOSTS_OWN)
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +33,7 @@ class Host(ABC, Generic[E]):
     def __init__(self, gate: Reticent, answer: Answer[E]) -> None:
         self.gate, self._answer = gate, answer
         self._held: dict[tuple[int, int], E] = {}
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._is_identified = False
         gate._beside(self._answer_what_is_due())
 
@@ -63,14 +68,14 @@ class Host(ABC, Generic[E]):
         if (message := await self.read(event, edited)) is None:
             return
         command = None if message.forwarded else parse_command(message.text, message.spans)
-        if command and command.name in _CONTROL and not (message.admin or message.is_private):
-            message = replace(message, admin=await self.is_admin(event, message.sender))
+        if command and not self.gate._is_a_command_of_ours(message.chat, command.name):
+            if command.name not in _CONTROL:
+                return  # It is the host's, and must spend none of the gate's limits.
+            if not (message.admin or message.is_private):
+                message = replace(message, admin=await self.is_admin(event, message.sender))
         decision = await self.gate.decide(message)
         key = decision.chat, decision.id
-        is_the_hosts = command is not None and decision.addressed != "command"
-        if decision.outcome == "reply" and is_the_hosts:
-            await self.gate.failed(*key, "cancelled")
-        elif decision.outcome == "reply":
+        if decision.outcome == "reply":
             self.gate._beside(self._see_through(event, decision))
         elif decision.reason == "waiting_for_people" or key in self._held:
             self._held[key] = event
@@ -85,25 +90,34 @@ class Host(ABC, Generic[E]):
             )
 
     async def _see_through(self, event: E | None, decision: Decision) -> None:
-        gate, key = self.gate, (decision.chat, decision.id)
-        failure: Failure = "model_failed"
-        try:
-            if event is None:
-                await gate.failed(*key, "cancelled")
-            elif await gate.wait_turn(decision):
-                sent = await self._answer(event, decision)
-                if sent == "":
-                    await gate.failed(*key, "model_declined")
-                    return
-                if isinstance(sent, str):
-                    if not await gate.wait_turn(decision):  # A mute may have come meanwhile.
-                        return
-                    failure = "send_failed"
-                    sent = await self.reply(event, cut(sent, MAX_MESSAGE_UNITS))
-                # A handler that returns nothing may have sent its reply itself, so that counts.
-                sent_id, text = self.id_and_text(sent)
-                await gate.sent(*key, sent_id=sent_id, text=text)
-        except Exception:
-            log.exception("the reply to message %d of chat %d failed", decision.id, decision.chat)
-            with suppress(ReticentError):  # It will expire instead.
-                await gate.failed(*key, failure)
+        """One at a time in a chat, so that slow answers keep their order and the cooldown."""
+        async with self._turns.setdefault(decision.chat, asyncio.Lock()):
+            try:
+                failure = "cancelled" if event is None else await self._answered(event, decision)
+            except Exception:
+                log.exception("no answer to message %d of chat %d", decision.id, decision.chat)
+                failure = "model_failed"
+            if failure is not None:
+                with suppress(ReticentError):  # It will expire instead.
+                    await self.gate.failed(decision.chat, decision.id, failure)
+
+    async def _answered(self, event: E, decision: Decision) -> Failure | None:
+        gate = self.gate
+        if not await gate.wait_turn(decision):
+            return None
+        asked = Asked(**asdict(decision), text=await gate._text_of(decision))
+        sent = await gate._system.clock.within(ANSWER_MS, self._answer(event, asked))
+        if isinstance(sent, str):
+            if not sent.strip():
+                return "model_declined"
+            if not await gate.wait_turn(decision):  # A mute may have come meanwhile.
+                return None
+            try:
+                sent = await self.reply(event, cut(sent, MAX_MESSAGE_UNITS))
+            except Exception:
+                log.exception("the reply in chat %d was not sent", decision.chat)
+                return "send_failed"
+        # A handler that returns nothing may have sent its reply itself, so that counts.
+        sent_id, text = self.id_and_text(sent)
+        await gate.sent(decision.chat, decision.id, sent_id=sent_id, text=text)
+        return None

@@ -1,5 +1,6 @@
 """Both Bot API adapters, fed through their framework's own dispatcher."""
 
+import asyncio
 import time
 from contextlib import asynccontextmanager
 from itertools import count
@@ -81,13 +82,14 @@ async def on_ptb(url, gate, answer, on_help):
 async def host(request, bot):
     await bot.restart(f"{NO_DELAY}[cooldown]\nseconds = 0\n[gate]\nmode = 'patient'")
     api, app, gate = BotApi(), web.Application(), Reticent(bot.service)
-    host = SimpleNamespace(sent=api.sent, helped=[], result="An answer.", gate=gate)
+    host = SimpleNamespace(sent=api.sent, helped=[], asked=[], result="An answer.", gate=gate)
     app.router.add_post("/{token}/{method}", api.handle)
     runner = web.AppRunner(app)
     await runner.setup()
     await web.TCPSite(runner, "127.0.0.1", 0).start()
 
-    async def answer(event, decision):
+    async def answer(event, asked):
+        host.asked.append(asked.text)
         return await host.result(event) if callable(host.result) else host.result
 
     async def on_help(event):
@@ -104,7 +106,10 @@ async def host(request, bot):
     async def is_idle():
         return not await gate.pending()
 
-    host.say, host.outcome = say, outcome
+    async def post(id, text, **fields):
+        await feed({"update_id": id, "message": message(id, text, date=START, **fields)})
+
+    host.say, host.post, host.outcome = say, post, outcome
     url = f"http://127.0.0.1:{runner.addresses[0][1]}"
     async with request.param(url, gate, answer, on_help) as feed:
         yield host
@@ -116,7 +121,7 @@ async def test_it_answers_what_the_gate_takes_and_leaves_the_hosts_commands_alon
 
     outcomes = [await host.say(id, text) for id, text in enumerate(texts, start=1)]
 
-    assert outcomes == ["not_addressed", "not_addressed", "cancelled", "reply"]
+    assert outcomes == ["not_addressed", None, None, "reply"]
     assert (len(host.helped), host.sent) == (2, ["An answer."])
     assert await host.say(5, "and ftp?", reply_to_message=message(1000, "An answer.")) == "reply"
 
@@ -175,7 +180,28 @@ async def test_entities_topics_albums_and_edits_are_mapped(host, bot):
 
 async def test_a_held_question_is_answered_when_its_wait_ends(host, bot):
     assert await host.say(1, "does anyone know a good dentist?") == "waiting_for_people"
+    assert await host.say(2, "one near the station would be best") == "merged"
     await bot.wait(600)
     await eventually(lambda: host.sent or bot.wait(0.5))
 
     assert (await host.outcome(1), host.sent) == ("reply", ["An answer."])
+    assert host.asked == ["does anyone know a good dentist?\none near the station would be best"]
+
+
+async def test_a_slow_answer_is_not_overtaken(host):
+    first_may_end = asyncio.Event()
+
+    async def answer(event):
+        if event.message_id == 1:
+            await first_may_end.wait()
+        return f"To {event.message_id}."
+
+    host.result = answer
+    for id in (1, 2):
+        await host.post(id, ASK, sender=id)
+    await eventually(lambda: host.asked)
+    await host.gate.decide(Message(chat=GROUP, id=3, sender=3, text="time for the others to run"))
+    assert len(host.asked) == 1
+    first_may_end.set()
+
+    assert (await host.outcome(2), host.sent) == ("reply", ["To 1.", "To 2."])

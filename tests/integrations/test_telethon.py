@@ -20,11 +20,11 @@ async def test_the_example_gates_a_real_client_and_leaves_its_handlers_alone(liv
         running = asyncio.create_task(telethon_bot.main(client, TOKEN))
         await eventually(lambda: client._authorized)
     said = [live.ask(text) for text in ("/help", "lunch was great", "@test_bot what time is it?")]
-    outcomes = [await live.outcome(message) for message in said]
+    outcomes = [await live.outcome(message) for message in said[1:]]
     await client.disconnect()
     await running
 
-    assert (outcomes, helped) == (["not_addressed", "not_addressed", "reply"], [said[0].id])
+    assert (outcomes, helped) == (["not_addressed", "reply"], [said[0].id])
     assert [sent.message for sent in live.sent()] == [
         "Your model's normal answer to: @test_bot what time is it?"
     ]
