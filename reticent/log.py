@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from reticent.events.errors import InputError
 from reticent.store.reader import Stored, open_reader
 
 FOLLOW_SECONDS = 0.2
+_NO_PATH = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")  # The other surrogates stand for bytes.
 
 
 class LogEvent(Struct, frozen=True):
@@ -36,7 +38,7 @@ def line_of(stored: Stored) -> dict[str, Any]:
 
 def path_of(field: str, given: object) -> Path:
     name = os.fspath(given) if isinstance(given, os.PathLike) else given
-    if not isinstance(name, str) or not name.isprintable():
+    if not isinstance(name, str) or not name or _NO_PATH.search(name):
         raise InputError(f"`{field}` is not a path")
     return Path(name)
 

@@ -76,6 +76,11 @@ async def test_a_watched_message_is_decided_and_told_when_no_more_types_fit(bot,
     assert any("refund" in text for text in bot.wire.texts(OWNER))
 
 
+async def test_a_path_may_hold_any_character_that_a_file_name_can(tmp_path):
+    async with Reticent.open(tmp_path / "my\u00a0bot.db"):
+        assert (tmp_path / "my\u00a0bot.db").exists()
+
+
 async def test_every_call_after_the_close_is_unavailable(tmp_path):
     message = Message(chat=GROUP, id=1, sender=1, text="/ask the time")
     async with Reticent.open(tmp_path / "gate.db") as gate:

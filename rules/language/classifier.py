@@ -38,7 +38,7 @@ class Classifier:
         self._commands = {command.lower().removeprefix("/") for command in bot.commands}
         self._noise = noise
 
-    def read(self, message: Message) -> tuple[Reading, Sequence[str]]:
+    def read(self, message: Message, summarises: bool = True) -> tuple[Reading, Sequence[str]]:
         """The reading, and the words that could be another member's name."""
         own_words, text = not message.forwarded, message.text
         call, control, elsewhere = Addressed.NONE, None, not own_words
@@ -47,7 +47,7 @@ class Classifier:
             if command.bot not in (None, self._username):
                 elsewhere, own_words = True, False
             else:
-                call, control, elsewhere = self._meaning_of(command)
+                call, control, elsewhere = self._meaning_of(command, summarises)
         prose = prose_of(text, message.spans, self._bot_id, self._handle)
         words = self._lexicon.split(prose.text)
         handles = {w.text for w in words if w.traits & t.HANDLE} if "@" in prose.text else _NOBODY
@@ -111,9 +111,11 @@ class Classifier:
         )
         return reading, by_id + callouts(clauses)
 
-    def _meaning_of(self, command: Command) -> tuple[Addressed, Control | None, bool]:
+    def _meaning_of(
+        self, command: Command, summarises: bool
+    ) -> tuple[Addressed, Control | None, bool]:
         """How it addresses us, what it orders, and whether it may be another bot's."""
-        if command.name in self._commands or command.name == SUMMARY:
+        if command.name in self._commands or (summarises and command.name == SUMMARY):
             return Addressed.COMMAND, None, False
         control = control_of(command)
         if control and control.verb not in HOSTS_OWN:

@@ -99,6 +99,7 @@ async def test_due_gives_each_held_question_that_nobody_took_up_once(bot):
 
 
 async def test_a_host_bots_own_commands_stay_its_own_in_a_what_if(bot):
-    assert (await ask(bot, "/help")).reason == "not_addressed"
+    for command in ("/help", "/summary"):
+        assert (await ask(bot, command)).reason == "not_addressed"
 
     assert (await compare(bot.reader, bot.system.policy)).changes == []
