@@ -1,11 +1,11 @@
 import pytest
 
-from reticent.events.chat import Withdrawn
+from reticent.events.chat import Stopped, Withdrawn
 from reticent.events.evidence import MergeEvidence, Reason
 from reticent.events.reply import SendDeferred, SendStarted
 from reticent.events.terms import Addressed, Kind, Length, Medium, Target
 from reticent.rules.chat.filters.merging import writable_ms
-from tests.pure.chat.driver import ANN, BOB, GROUP, PRIVATE, Chat, found
+from tests.pure.chat.driver import ANN, BOB, EVE, GROUP, PRIVATE, Chat, found
 from tests.pure.timeline import MINUTE, NOON, SECOND
 
 MERGED, IGNORED = Reason.MERGED, Reason.NOT_ADDRESSED
@@ -22,6 +22,15 @@ def parts_of(chat, question):
 
 def writable(chat, question):
     return writable_ms(chat.settings.merge, chat.state.replies[question.id])
+
+
+def rewritings(chat, parts, **facts):
+    """For each of Ann's parts, a second apart, whether her reply is written again."""
+    rewritten = []
+    for _ in range(parts):
+        chat.wait(SECOND)
+        rewritten.append(merge(chat.says(ANN, **facts)).rewrites)
+    return rewritten
 
 
 def test_what_a_sender_adds_shares_their_unsent_reply_and_its_slot():
@@ -259,21 +268,38 @@ def test_mere_thanks_leave_a_draft_as_it_is(medium, rewrites):
 def test_rewriting_stops_at_twice_the_chains_limit_of_generations(where, limit):
     chat = Chat(where, reply_chain={"private": 3})
     chat.asks(ANN, chars=4_096)
-    rewritten = []
-    for _ in range(2 * limit):
-        chat.wait(SECOND)
-        rewritten.append(merge(chat.says(ANN, chars=4_096)).rewrites)
 
-    assert rewritten == [True] * (2 * limit - 1) + [False]
+    assert rewritings(chat, 2 * limit, chars=4_096) == [True] * (2 * limit - 1) + [False]
 
 
 @pytest.mark.parametrize(("age_ms", "rewrites"), [(10 * SECOND - 1, True), (10 * SECOND, False)])
-def test_nothing_is_rewritten_once_no_window_would_count_it(age_ms, rewrites):
+def test_a_third_rewriting_needs_a_window_that_counts_it(age_ms, rewrites):
     chat = Chat(reply_chain={"window": 10})
     chat.asks(ANN)
-    chat.wait(age_ms)
+    assert rewritings(chat, 2) == [True, True]
+    chat.now = NOON + age_ms
 
     assert merge(chat.says(ANN)).rewrites is rewrites
+
+
+def test_a_reply_whose_window_is_forgotten_is_rewritten_twice():
+    chat = Chat(reply_chain={"window": 10})
+    chat.asks(ANN)
+    chat.wait(10 * SECOND)
+    chat.asks(BOB)
+
+    assert rewritings(chat, 3) == [True, True, False]
+    assert list(chat.state.chains) == [BOB]
+
+
+def test_the_end_of_a_spent_window_buys_no_rewriting():
+    chat = Chat(reply_chain={"window": 10, "high": 1})
+    chat.asks(ANN)
+    assert rewritings(chat, 2) == [True, False]
+
+    chat.wait(10 * SECOND)
+
+    assert rewritings(chat, 1) == [False]
 
 
 def test_a_part_can_lengthen_the_answer_and_never_shortens_it():
@@ -290,10 +316,60 @@ def test_a_part_can_lengthen_the_answer_and_never_shortens_it():
     assert length_after(kind=Kind.REQUEST) is Length.DETAILED
 
 
-def test_a_question_that_has_waited_joins_no_later_one():
+def test_a_held_question_keeps_its_parts_for_its_reply():
     chat = Chat(gate={"mode": "patient"})
-    question = chat.asks_the_room(ANN)
+    question, part = chat.asks_the_room(ANN), chat.says(ANN)
     chat.wait(10 * MINUTE)
-    chat.asks(ANN)
+
+    chat.wait_ends(question)
+
+    assert parts_of(chat, question) == [question, part]
+
+
+def test_a_question_that_has_waited_joins_no_other_reply():
+    chat = Chat(gate={"mode": "patient"}, patient={"seconds": 10})
+    other = chat.asks(ANN)
+    chat.record(SendStarted(NOON, other.id))
+    question = chat.asks_the_room(ANN)
+    chat.record(SendDeferred(NOON, other.id, "flood", NOON + MINUTE))
+    chat.wait(10 * SECOND)
 
     assert chat.wait_ends(question).reason is None
+
+
+@pytest.mark.parametrize(
+    ("sender", "facts", "gap_ms", "reason"),
+    [
+        (ANN, {"album": 5}, 3_001, MERGED),
+        (ANN, {"album": 6}, 3_001, Reason.HUMAN_STOP),
+        (ANN, {}, 3_000, MERGED),
+        (ANN, {}, 3_001, Reason.HUMAN_STOP),
+        (BOB, {}, 3_000, Reason.HUMAN_STOP),
+    ],
+)
+def test_only_the_rest_of_an_album_or_a_paste_follows_its_question_past_a_stop(
+    sender, facts, gap_ms, reason
+):
+    chat = Chat()
+    chat.record(Stopped(NOON, EVE, NOON + MINUTE))
+    chat.asks(ANN, album=5, chars=4_096)
+    chat.wait(gap_ms)
+
+    assert chat.says(sender, **facts).reason is reason
+
+
+@pytest.mark.parametrize("facts", [{"album": 5}, {"chars": 4_096}])
+def test_a_part_that_comes_after_its_reply_has_ended_meets_the_stop(facts):
+    chat = Chat()
+    chat.record(Stopped(NOON, EVE, NOON + MINUTE))
+    chat.answers(chat.asks(ANN, **facts))
+
+    assert chat.says(ANN, **facts).reason is Reason.HUMAN_STOP
+
+
+def test_a_part_that_its_reply_has_no_room_for_meets_the_stop():
+    chat = Chat()
+    chat.record(Stopped(NOON, EVE, NOON + MINUTE))
+    chat.record(SendStarted(NOON, chat.asks(ANN, chars=4_096).id))
+
+    assert chat.says(ANN).reason is Reason.HUMAN_STOP

@@ -144,7 +144,8 @@ def test_a_question_that_opens_its_own_subject_is_held_too(facts):
 def test_a_question_is_not_put_to_an_asker_after_whom_another_has_spoken():
     chat = patient()
     chat.asks_the_room(ANN)
-    chat.says(EVE, names=4)
+    chat.asks_the_room(EVE, room=True)
+    chat.says(EVE, solved=True, courtesy=True)
 
     assert chat.asks_the_room(BOB, you=True).reason is HELD
 

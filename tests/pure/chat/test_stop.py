@@ -106,6 +106,13 @@ def test_direct_requests_pass_and_from_an_arguer_only_technical_ones(address):
     assert passing(ANN) == {Kind.TECHNICAL}
 
 
+def test_the_rest_of_a_paste_is_not_held_to_it():
+    chat = stopped()
+    chat.asks(EVE, chars=4_096)
+
+    assert chat.says(EVE).reason is Reason.MERGED
+
+
 def test_a_request_with_no_direct_address_is_refused():
     chat = stopped()
 

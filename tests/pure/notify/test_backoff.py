@@ -87,16 +87,6 @@ def test_what_stays_away_for_longer_than_the_maximum_starts_afresh(away_ms, stre
     assert feed.sealed[-1].streak == streak
 
 
-def test_a_follow_up_is_no_part_of_the_digests_streak():
-    feed = Feed()
-    feed.post("down", HIGH)
-    feed.post("down", HIGH)
-
-    feed.repeat("disk", NORMAL, 5 * MINUTE, times=1)
-
-    assert [event.streak for event in feed.sealed] == [0, 0, 0]
-
-
 def test_an_alerts_change_of_state_never_backs_off():
     feed = Feed()
 

@@ -125,6 +125,27 @@ def test_identical_highs_fold_into_one_follow_up_and_hold_no_other():
     ]
 
 
+def test_a_follow_up_opens_a_longer_window_and_carries_no_streak():
+    feed = Feed()
+    feed.post("down", HIGH)
+    feed.post("down", HIGH)
+    feed.repeat("one", NORMAL, 5 * MINUTE, times=1)
+    assert [event.streak for event in feed.sealed] == [0, 0, 0]
+
+    feed.repeat("down", HIGH, 5 * MINUTE, times=1)
+
+    assert feed.due(feed.post("down", HIGH)) == Due(NOON + 20 * MINUTE, Hold.BACKOFF)
+
+
+def test_digests_that_hold_nothing_new_carry_a_streak_and_back_off():
+    feed = Feed()
+
+    feed.repeat("one", NORMAL, MINUTE, times=2)
+
+    assert [event.streak for event in feed.sealed] == [0, 1]
+    assert feed.due(feed.post("one")) == Due(NOON + 405 * SECOND, Hold.BACKOFF)
+
+
 def test_an_identical_high_after_the_window_is_no_repeat():
     feed = Feed()
 
@@ -223,6 +244,17 @@ def test_a_snooze_that_ends_in_quiet_hours_is_the_reason_until_it_ends():
     feed.wait(1)
 
     assert feed.due(number) == Due(NOON + 2 * HOUR, Hold.QUIET_HOURS)
+
+
+def test_a_snooze_holds_what_comes_before_its_end():
+    feed = Feed()
+    feed.snooze(HOUR)
+    feed.wait(HOUR - 1)
+    assert feed.due(feed.post("one")).hold is Hold.SNOOZE
+
+    feed.wait(1)
+
+    assert feed.due(feed.post("two")).hold is Hold.DEBOUNCE
 
 
 def test_an_ack_holds_repeats_until_they_have_stayed_away_for_25_hours():
