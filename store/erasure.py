@@ -3,6 +3,7 @@
 It goes in short steps between commits, so that the pause in deciding does not grow with the store.
 """
 
+import asyncio
 import json
 from collections.abc import Collection, Sequence
 
@@ -20,6 +21,14 @@ _EXPIRED = f"""
         -- Stamped by a clock that was far ahead, yet older than an event that has expired.
         OR texts.at_ms > ?3 AND position < (SELECT max(position) FROM events WHERE at_ms < ?2)
     ) ORDER BY position LIMIT {_EXPIRED_PAGE}
+"""
+_QUOTES = """
+    SELECT position, json_extract(body, '$.quote') AS quote FROM texts
+    WHERE instr(body, '"quote":') AND quote IS NOT NULL
+"""
+_TEXTS = """
+    SELECT json_extract(body, '$.text') FROM texts
+    WHERE position IN (SELECT value FROM json_each(?))
 """
 # A scrub writes every text anew. In a large store that is too much to do after each hour's expiry.
 _LARGE_STORE_TEXTS = 50_000
@@ -50,6 +59,7 @@ async def erase(store: Store, positions: Sequence[int]) -> None:
     """Leaves no copy in a free page, in a page's slack, in the write-ahead log or in the index."""
     async with store.erasing:
         await owe_scrub(store, 0)
+        await _unquote(store, positions)
         await _delete(store, positions)
         await scrub_if_due(store, 0)
 
@@ -69,6 +79,21 @@ async def expire(
                     await _delete(store, old)
                 after = rows[-1][0]
         await scrub_if_due(store, now_ms)
+
+
+async def _unquote(store: Store, positions: Sequence[int]) -> None:
+    """A reply that picks out part of a message holds a copy of that part."""
+    async with open_reader(store.path) as aside:
+        quotes = await aside.rows(_QUOTES)
+        texts = await aside.rows(_TEXTS, json.dumps(positions)) if quotes else []
+    erased = "\0".join(text for (text,) in texts if text)
+    copies = await asyncio.to_thread(lambda: [at for at, quote in quotes if quote in erased])
+    for start in range(0, len(copies), _DELETED_AT_ONCE):
+        await store.write(
+            "UPDATE texts SET body = json_remove(body, '$.quote')"
+            " WHERE position IN (SELECT value FROM json_each(?))",
+            json.dumps(copies[start : start + _DELETED_AT_ONCE]),
+        )
 
 
 async def _delete(store: Store, positions: Sequence[int]) -> None:

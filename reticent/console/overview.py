@@ -75,7 +75,8 @@ def _start_ms(now_ms: int, seconds: int, timezone: str) -> int:
 
 
 async def _name(order: Order, chat: int) -> str:
-    title = await chat_title(order.reader, chat)
+    # A private chat's title is a name, and this answer is stored past that person's `forget`.
+    title = await chat_title(order.reader, chat) if chat < 0 else None
     return f"{one_line(title, _TITLE_WIDTH)} ({chat})" if title else str(chat)
 
 

@@ -147,3 +147,17 @@ async def test_a_private_chats_title_from_format_1_expires(tmp_path):
 
     assert b"Club" not in bytes_in(tmp_path)
     await bot.stop()
+
+
+async def test_forget_takes_a_persons_words_out_of_others_quotes_and_the_owners_lists(bot):
+    await bot.say("my passport is QQ123456, please keep it", sender=5)
+    await bot.say("noted", sender=6, reply_to=1, quote="passport is QQ123456")
+    await bot.say("really?", sender=7, reply_to=2, quote="noted")
+    await bot.say("hello", chat=5, sender=5, chat_title="Annabella")
+    await bot.say("/chats", chat=OWNER, sender=OWNER)
+
+    await admin.perform(bot.system, admin.Erase(5))
+
+    kept = bytes_in(bot.path.parent)
+    assert (b"QQ123456" in kept, b"Annabella" in kept) == (False, False)
+    assert [(await bot.story(id_)).words.quote for id_ in (2, 3)] == [None, "noted"]
