@@ -48,19 +48,23 @@ async def snooze(
 
 
 async def ack(
-    system: System, type: str | None = None, by: int | None = None, reply_to: int | None = None
+    system: System,
+    type: str | None = None,
+    by: int | None = None,
+    reply_to: int | None = None,
+    before_ms: int | None = None,
 ) -> AckResult:
     """Acknowledge all that was told of a type, or else one of the owner's digests.
 
     That is the one sent as the message `reply_to`, or else the last.
     """
     if type is None:
-        return await _ack_digests(system, await _sent_to_owner(system, reply_to), by)
+        return await _ack_digests(system, await _sent_to_owner(system, reply_to, before_ms), by)
     check_type(type)
     stream = type_stream(normal_type(type))
     if stream not in _types(system):
         raise InputError(f"no notification of the type {type!r} has come")
-    return _acked(system, await system.call(stream, Acknowledge(None, by)))
+    return _acked(system, await system.call(stream, Acknowledge(None, by, before_ms)))
 
 
 async def press(system: System, chat: int, user: int, data: str, is_admin: IsAdmin) -> str:
@@ -127,11 +131,13 @@ def _acked(system: System, count: int) -> AckResult:
     return AckResult(count, say.acked.format(count=count) if count else say.nothing_to_ack)
 
 
-async def _sent_to_owner(system: System, sent_id: int | None) -> Sequence[Digest]:
+async def _sent_to_owner(
+    system: System, sent_id: int | None, before_ms: int | None
+) -> Sequence[Digest]:
     await system.store.journal.durable()
     reader, query = (
         system.store.reader,
-        Query(stream=recipient_stream(OWNER), types=["letter_delivered"]),
+        Query(stream=recipient_stream(OWNER), types=["letter_delivered"], until_ms=before_ms),
     )
     for stored in await newest(reader, query, 1 if sent_id is None else _REPLIES_REACH):
         assert isinstance(delivered := stored.event, LetterDelivered)

@@ -29,11 +29,15 @@ async def snooze(system: System, order: Order, heard: Heard, argument: str, say:
     # It counts from the command's own date, however late that is heard.
     late_seconds = max(0, order.now_ms - heard.date_ms) // 1000
     left = max(0, seconds - late_seconds) if seconds else None
+    if left == 0:
+        return say("usage", "/snooze TYPE 2h")  # It ran out unheard, and must not end a newer one.
     return (await oncall.snooze(system, found[1], left, heard.sender)).text
 
 
 async def ack(system: System, heard: Heard, argument: str) -> str:
-    return (await oncall.ack(system, argument or None, heard.sender, heard.reply_to)).text
+    # However late it is heard, it is about what had come by its date, which is whole seconds.
+    who, before_ms = heard.sender, heard.date_ms + 1000
+    return (await oncall.ack(system, argument or None, who, heard.reply_to, before_ms)).text
 
 
 async def _in_force(order: Order, say: Speech) -> list[str]:

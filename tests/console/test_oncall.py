@@ -80,3 +80,28 @@ async def test_the_command_line_snoozes_and_acks_in_a_running_process(bot):
 
     assert (await admin.request(bot.path, admin.Ack()))["acknowledged"] == 1
     assert (await admin.request(bot.path, admin.Snooze("disk", 60)))["until"] == START + 60
+
+
+async def test_a_snooze_that_ran_out_unheard_leaves_a_newer_one_alone(bot):
+    await console(bot, "/snooze disk 8h")
+
+    await console(bot, "/snooze disk 5m", at=START - 1000)
+
+    assert await in_force(bot) == {"disk": 8 * 3600}
+
+
+@pytest.mark.parametrize("command", ["/ack", "/ack disk"])
+async def test_a_late_ack_is_about_what_had_come_by_its_date(bot, command):
+    await bot.notify("Old", type="disk", priority="high")
+    await bot.wait(1000)
+    await bot.notify("New", type="disk", priority="high")
+    await bot.wait(5)
+    await console(bot, command, at=START + 60)
+    told = len(bot.wire.texts(OWNER))
+
+    for title in ("Old", "New"):
+        await bot.notify(title, type="disk", priority="high")
+    await bot.wait(4000)
+
+    later = "".join(bot.wire.texts(OWNER)[told:])
+    assert ("Old" in later, "New" in later) == (False, True)
