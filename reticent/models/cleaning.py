@@ -109,8 +109,11 @@ def clean(output: str) -> str:
 
 def without_echoes(answer: str, scaffolding: Container[str]) -> str:
     """Small models copy lines of the prompt, or write their reply as one."""
-    lines = (line for line in answer.split("\n") if line.strip() not in scaffolding)
-    answer = "\n".join(lines).strip()
+    code, lines = _Code(answer), re.finditer(r"(?m)^.*$", answer)
+    kept = (
+        line for line in lines if line[0].strip() not in scaffolding or code.holds(line.start())
+    )
+    answer = "\n".join(line[0] for line in kept).strip()
     if imitation := _AS_A_LINE.fullmatch(answer):
         with suppress(ValueError):
             return str(json.loads(imitation[1], strict=False))

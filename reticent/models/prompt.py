@@ -137,7 +137,7 @@ def _chat_so_far(scene: Scene, quoter: Quoter) -> Iterator[str]:
     recent = [quoter.line(line, _CONTEXT_CHARS) for line in scene.recent]
     if scene.summary_seconds is not None:
         fitting = _last_within(recent, _SUMMARY_CHARS)
-        yield f"The summary is to cover the last {scene.summary_seconds / 3600:.3g} hours."
+        yield f"The summary is to cover the last {round(scene.summary_seconds / 3600, 2):g} hours."
         if len(fitting) < len(recent):
             yield "Only the end of that time fits below; say from when your summary starts."
         recent = fitting

@@ -110,3 +110,11 @@ async def test_a_model_that_ignores_its_cap_cannot_flood_the_chat(bot):
     await bot.wait(30)
 
     assert [text[-10:] for text in bot.wire.texts(GROUP)] == ["On and on."] * 3
+
+
+async def test_a_line_of_the_prompt_stays_where_it_is_code(bot):
+    bot.model.script.append("Put this in:\n```xml\n<context>\n  <a>1</a>\n</context>\n```")
+    await bot.say()
+    await bot.wait(30)
+
+    assert bot.wire.texts(GROUP)[0].endswith("<context>\n  <a>1</a>\n</context>")
