@@ -71,3 +71,15 @@ async def test_a_private_chats_title_expires_as_a_name_and_a_groups_does_not(bot
 
     kept = str(await bot.reader.rows("SELECT body FROM texts"))
     assert ("Deploy club" in kept, "Anna K" in kept, "anna_k" in kept) == (True, False, False)
+
+
+async def test_a_deleted_message_is_not_recalled_however_old(bot, monkeypatch):
+    monkeypatch.setattr("reticent.rules.chat.evolve.RECENT_IDS", 2)
+    await bot.say("my token is okapi123")
+    await bot.burst([bot.message("lunch was great", sender=2) for _ in range(30)])
+    await bot.system.call(chat_stream(GROUP), Withdraw([1]))
+
+    await bot.say("@johnny_bot what is the token?")
+    await bot.wait(30)
+
+    assert "okapi" not in bot.model.prompts[0].context
