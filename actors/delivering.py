@@ -13,6 +13,7 @@ from reticent.events.reply import ReplySent, SendDeferred
 from reticent.rules.chat.waiting import Waiting
 from reticent.rules.markdown import pieces_of
 from reticent.rules.markup import Piece, split
+from reticent.rules.notify import troubles
 
 TEXT_IS_GONE = "erased"
 _FAILURES_WORTH_TELLING = 3
@@ -73,8 +74,10 @@ async def record_attempt(actor: ChatEntity, waiting: Waiting, attempt: Attempt) 
 def _tell_the_owner(actor: ChatEntity, waiting: Waiting, failure: SendError | None) -> None:
     trouble = f"send:{actor.chat}"
     if failure is None:
-        actor.host.recovered(trouble, f"Sending to chat {actor.chat} works again")
+        actor.host.recovered(trouble, troubles.SENDING_WORKS.of(chat=actor.chat))
         return
     is_lasting = failure.permanent or waiting.attempts >= _FAILURES_WORTH_TELLING
     if is_lasting and actor.chat < 0 and failure.error not in (RATE_LIMIT, TEXT_IS_GONE):
-        actor.host.troubled(trouble, f"Sending to chat {actor.chat} is failing: {failure.error}")
+        actor.host.troubled(
+            trouble, troubles.SENDING_FAILS.of(chat=actor.chat, error=failure.error)
+        )

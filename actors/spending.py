@@ -4,6 +4,7 @@ from reticent.actors.chat_entity import ChatEntity
 from reticent.events.evidence import TokenEvidence
 from reticent.events.reply import ModelTried
 from reticent.rules.chat.filters.budget import token_counts
+from reticent.rules.notify import troubles
 
 OUT_OF_TOKENS = "token budget"
 
@@ -18,9 +19,12 @@ def record_try(actor: ChatEntity, tried: ModelTried) -> None:
     actor.record(tried)
     actor.host.ledger.add(tried.tokens, actor.host.policy, tried.at_ms)
     for spent in spent_budgets(actor, tried.at_ms):
-        whose = "all chats" if spent.all_chats else f"chat {actor.chat}"
-        actor.host.announce(
-            f"tokens of {whose}: {spent.limit} until {spent.lifts_ms}",
-            f"The day's budget of {spent.limit:,} tokens for {whose} is spent, "
-            "so the bot stays silent until midnight",
-        )
+        announce(actor, spent)
+
+
+def announce(actor: ChatEntity, spent: TokenEvidence) -> None:
+    """The owner is told once of each budget and day."""
+    whose = "all chats" if spent.all_chats else f"chat {actor.chat}"
+    title = troubles.WHOLE_BUDGET_SPENT if spent.all_chats else troubles.CHATS_BUDGET_SPENT
+    key = f"tokens of {whose}: {spent.limit} until {spent.lifts_ms}"
+    actor.host.announce(key, title.of(limit=spent.limit, chat=actor.chat))

@@ -31,3 +31,12 @@ async def test_the_owner_hears_once_of_an_outage_and_once_of_its_end(bot):
     assert "All models are failing" in outage
     assert "answers again" in recovery
     assert bot.replied_to() == [4, 5]
+
+
+async def test_the_owner_hears_of_an_outage_in_their_language(bot):
+    await bot.restart('language = "ru"')
+    bot.model.script.append(ModelError("HTTP 500"))
+    await bot.say()
+    await bot.wait(30)
+
+    assert "Ни одна модель не отвечает" in bot.wire.texts(OWNER)[0]

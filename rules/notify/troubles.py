@@ -1,0 +1,39 @@
+"""What the bot tells its owner of its own troubles."""
+
+from msgspec import Struct
+
+from reticent.events.policy import Language
+
+
+class Title(Struct, frozen=True):
+    en: str
+    ru: str
+
+    def of(self, **values: object) -> "Title":
+        return Title(self.en.format(**values), self.ru.format(**values))
+
+    def in_language(self, language: Language) -> str:
+        return self.ru if language == "ru" else self.en
+
+
+MODELS_FAIL = Title(
+    "All models{which} are failing, so the bot stays silent",
+    "Ни одна модель{which} не отвечает, поэтому бот молчит",
+)
+MODELS_WORK = Title("A model{which} answers again", "Модель{which} снова отвечает")
+SENDING_FAILS = Title(
+    "Sending to chat {chat} is failing: {error}", "Не удаётся писать в чат {chat}: {error}"
+)
+SENDING_WORKS = Title("Sending to chat {chat} works again", "В чат {chat} снова можно писать")
+REMOVED = Title("The bot was removed from chat {chat}", "Бота удалили из чата {chat}")
+BACK = Title("The bot is back in chat {chat}", "Бот снова в чате {chat}")
+CHATS_BUDGET_SPENT = Title(
+    "The day's budget of {limit:,} tokens for chat {chat} is spent, "
+    "so the bot stays silent until midnight",
+    "Дневной запас токенов чата {chat} ({limit}) исчерпан, поэтому бот молчит до полуночи",
+)
+WHOLE_BUDGET_SPENT = Title(
+    "The day's budget of {limit:,} tokens for all chats is spent, "
+    "so the bot stays silent until midnight",
+    "Общий дневной запас токенов ({limit}) исчерпан, поэтому бот молчит до полуночи",
+)
