@@ -1,8 +1,11 @@
 """The token budgets after the gate: a burst is reserved before any of it is paid for."""
 
+from msgspec.structs import replace
+
 from reticent.actors.chat_entity import ChatEntity
 from reticent.events.evidence import TokenEvidence
 from reticent.events.reply import ModelTried
+from reticent.rules.calendar import day_ends_ms
 from reticent.rules.chat.filters.budget import token_counts
 from reticent.rules.notify import troubles
 
@@ -16,6 +19,8 @@ def spent_budgets(actor: ChatEntity, now_ms: int) -> list[TokenEvidence]:
 
 
 def record_try(actor: ChatEntity, tried: ModelTried) -> None:
+    if tried.at_ms >= actor.state.day_ends_ms:
+        tried = replace(tried, day_ends_ms=day_ends_ms(tried.at_ms, actor.host.policy.timezone))
     actor.record(tried)
     actor.host.ledger.add(tried.tokens, actor.host.policy, tried.at_ms)
     for spent in spent_budgets(actor, tried.at_ms):

@@ -12,6 +12,8 @@ class ModelTried(MessageEvent, frozen=True, tag="model_tried"):
     completion_tokens: int = 0
     cost: float = 0  # By the model's prices as they were then.
     unreported_tokens: int = 0  # An estimate, where the server gave no count.
+    speech: bool = False  # A transcription, not a try at the reply.
+    day_ends_ms: int = 0  # Of the day that it counts in, if not that of the last reservation.
 
     @property
     def tokens(self) -> int:

@@ -109,7 +109,7 @@ class Totals(Struct, omit_defaults=True, gc=False):
         if not story.steps:
             return
         tries = [step.event for step in story.steps if isinstance(step.event, ModelTried)]
-        self.fallbacks += len({t.model for t in tries if t.result != "transcribed"}) > 1
+        self.fallbacks += len({t.model for t in tries if not t.speech}) > 1
         if isinstance(end := story.end, ReplySent):
             self.replies += 1
             self.bot_messages += not end.shadow

@@ -12,7 +12,7 @@ from reticent.console.phrases import Speech
 from reticent.events.base import chat_stream
 from reticent.events.chat import BotSpoke
 from reticent.events.errors import InputError
-from reticent.events.evidence import ShareEvidence
+from reticent.events.evidence import ShareEvidence, TokenEvidence
 from reticent.store.reader import Reader
 
 RECENT = 20
@@ -60,10 +60,15 @@ async def _question_of(reader: Reader, chat: int, message_id: int) -> Story | No
 
 def explained(story: Story, timezone: str, say: Speech, *, for_owner: bool) -> str:
     reason, decided = story.outcome.reason, story.verdict
+    # What other chats have spent is not this one's business.
+    hides_spend = not for_owner and any(
+        isinstance(f, TokenEvidence) and f.all_chats for f in decided.evidence
+    )
     if not say.russian:
         # Which models the operator runs is not a group's business.
         lines = explain(story, timezone).splitlines()
         lines = [line for line in lines if for_owner or not line.startswith("model ")]
+        lines = [line for line in lines if not (hides_spend and line.startswith("budget "))]
         lines[1:] = [re.sub(r" {2,}", ": ", line, count=1) for line in lines[1:]]
         return "\n".join([lines[0], *([REASONS[reason][0]] if reason else []), *lines[1:]])
     if reason is None:
@@ -73,7 +78,7 @@ def explained(story: Story, timezone: str, say: Speech, *, for_owner: bool) -> s
     last = decided.evidence[-1] if decided.reason and decided.evidence else None
     if isinstance(last, ShareEvidence):
         lines.append(say("count", last.sent + last.reserved, last.window))
-    elif last is not None and hasattr(last, "used") and hasattr(last, "limit"):
+    elif not hides_spend and last is not None and hasattr(last, "used") and hasattr(last, "limit"):
         lines.append(say("count", last.used, last.limit))
     if (free_ms := lifts_ms(decided)) is not None:
         lines.append(say("free", clock_for(timezone, decided.at_ms)(free_ms)))

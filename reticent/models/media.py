@@ -84,7 +84,7 @@ class Opener:
         except (TimeoutError, ModelError) as error:
             result = str(error) or "timeout"
         now_ms, took_ms = job.clock.now_ms(), job.clock.steady_ms() - began_ms
-        job.report(ModelTried(now_ms, job.claim.id, transcriber.name, result, took_ms))
+        job.report(ModelTried(now_ms, job.claim.id, transcriber.name, result, took_ms, speech=True))
         if not text:
             raise Unseen("its transcription failed" if text is None else "no speech was heard")
         line.transcript = text[:MAX_TEXT_CHARS]

@@ -91,3 +91,24 @@ async def test_calls_with_no_count_are_estimated(bot):
     await bot.wait(10)
 
     assert [await ask(bot, chat=-2), await ask(bot)] == ["daily_budget", "daily_budget"]
+
+
+async def test_replies_written_after_midnight_count_in_the_new_day(bot):
+    await bot.restart("[budget]\ntokens_per_day = 20")
+    await bot.wait(3 * 3600 - 3)
+    await bot.burst([bot.message(ASK, sender=n) for n in range(1, 8)])
+    await bot.wait(100)
+
+    assert (len(bot.model.prompts), await bot.say(sender=9)) == (3, "daily_budget")
+
+
+async def test_a_budget_lowered_below_what_is_spent_is_told_once_and_shown_to_no_group(bot):
+    await bot.say()
+    await bot.wait(30)
+    await bot.restart("[budget]\ntotal_tokens_per_day = 10")
+
+    assert [await bot.say("@johnny_bot why is it so?") for _ in range(2)] == ["daily_budget"] * 2
+    await bot.say("/why")
+    await bot.wait(400)
+    assert sum("budget" in text for text in bot.wire.texts(OWNER)) == 1
+    assert "daily_budget" in bot.wire.texts(GROUP)[-1] and "15" not in bot.wire.texts(GROUP)[-1]
