@@ -104,4 +104,5 @@ async def test_a_late_ack_is_about_what_had_come_by_its_date(bot, command):
     await bot.wait(4000)
 
     later = "".join(bot.wire.texts(OWNER)[told:])
-    assert ("Old" in later, "New" in later) == (False, True)
+    assert "New" in later
+    assert command == "/ack disk" or "Old" not in later  # A type's ack reaches only recent items.

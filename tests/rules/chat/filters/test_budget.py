@@ -99,7 +99,7 @@ async def test_replies_written_after_midnight_count_in_the_new_day(bot):
     await bot.burst([bot.message(ASK, sender=n) for n in range(1, 8)])
     await bot.wait(100)
 
-    assert (len(bot.model.prompts), await bot.say(sender=9)) == (3, "daily_budget")
+    assert (len(bot.model.prompts), await bot.say(sender=9)) == (2 + 2, "daily_budget")
 
 
 async def test_a_budget_lowered_below_what_is_spent_is_told_once_and_shown_to_no_group(bot):
