@@ -58,7 +58,7 @@ class _Batch:
 class Journal:
     def __init__(self, db: aiosqlite.Connection, path: Path) -> None:
         self.on_failure: Callable[[Unavailable], None] = lambda error: None
-        self.on_commit: Callable[[list[Event]], None] | None = None
+        self.on_commit: Callable[[list[tuple[str, Event]]], None] | None = None
         self._db, self._path = db, path
         self._queued = _Batch()
         self._committing: _Batch | None = None
@@ -136,7 +136,7 @@ class Journal:
                 if not caller.done():
                     caller.set_result(value)
             if self.on_commit is not None:
-                self.on_commit([row[3] for row in batch.events])
+                self.on_commit([(row[0], row[3]) for row in batch.events])
         self._writer = None
 
     async def _commit(self, batch: _Batch) -> None:

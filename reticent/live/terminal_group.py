@@ -71,8 +71,8 @@ class TerminalGroup:
         self._last_sent = sent if post.chat == self._chat else self._last_sent
         return sent
 
-    def show_steps(self, events: list[Event]) -> None:
-        for event in events:
+    def show_steps(self, events: list[tuple[str, Event]]) -> None:
+        for _, event in events:
             if isinstance(event, Gathered):
                 for file in (file for file in event.media if file.unseen):
                     say(f"  (unseen: {file.unseen})")

@@ -6,7 +6,7 @@ from aiohttp import web
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 
 from reticent.actors.system import System
-from reticent.events.base import Event
+from reticent.events.base import Event, stream_key
 from reticent.events.chat import Decided
 from reticent.events.digest import LetterDeferred, LetterDelivered, NotificationAccepted
 from reticent.events.holding import WaitEnded
@@ -28,6 +28,8 @@ class Metrics:
         self._attempts = counter("model_attempts", "Calls to models", "model", "result")
         self._tokens = counter("model_tokens", "Prompt and completion tokens", "model")
         self._cost = counter("model_cost", "Money, by the configured prices", "model")
+        self._chats_tokens = counter("chat_tokens", "Tokens, by chat", "chat", "model")
+        self._chats_cost = counter("chat_cost", "Money, by chat", "chat", "model")
         self._waits = counter("held_questions", "How waits ended: a reason or `reply`", "reason")
         self._marks = counter("marks", "Marks: wrong, up, down or withdrawn", "sign")
         self._holds = counter("notification_holds", "Snoozes, their ends, and acks", "action")
@@ -49,8 +51,8 @@ class Metrics:
     async def page(self, request: web.Request) -> web.Response:
         return web.Response(text=generate_latest(self._registry).decode())
 
-    def _count(self, events: list[Event]) -> None:
-        for event in events:
+    def _count(self, events: list[tuple[str, Event]]) -> None:
+        for stream, event in events:
             match event:
                 case Decided():
                     self._decisions.labels(event.reason or "reply").inc()
@@ -63,6 +65,8 @@ class Metrics:
                     tokens = max(0, event.prompt_tokens + event.completion_tokens)
                     self._tokens.labels(event.model).inc(tokens)
                     self._cost.labels(event.model).inc(max(0, event.cost))
+                    self._chats_tokens.labels(stream_key(stream), event.model).inc(tokens)
+                    self._chats_cost.labels(stream_key(stream), event.model).inc(max(0, event.cost))
                     if event.result != "skipped":
                         self._seconds.labels(event.model).observe(event.took_ms / 1000)
                 case WaitEnded():

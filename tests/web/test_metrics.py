@@ -1,7 +1,7 @@
 from reticent.actors import oncall
 from reticent.models.fallback import Completion
 from reticent.web.metrics import Metrics
-from tests.support.bot import ASK
+from tests.support.bot import ASK, GROUP
 
 
 async def test_spend_reactions_waits_marks_and_snoozes_are_counted(bot):
@@ -23,6 +23,7 @@ async def test_spend_reactions_waits_marks_and_snoozes_are_counted(bot):
 
     assert {
         'reticent_model_cost_total{model="model"} 0.25',
+        f'reticent_chat_cost_total{{chat="{GROUP}",model="model"}} 0.25',
         'reticent_replies_total{outcome="reacted"} 1.0',
         'reticent_held_questions_total{reason="left_to_people"} 1.0',
         'reticent_marks_total{sign="wrong"} 1.0',
