@@ -4,6 +4,7 @@
 
 TELEGRAM holds exports as */result.json, and IRC holds the labelled logs at any depth. Every chat
 goes through the real actors, so what is fitted is what runs. docs/judgement.md has the method.
+A new feature needs a weight of 0 in intent_weights.py before its first fit.
 """
 
 import argparse
