@@ -57,10 +57,10 @@ SETTINGS = ChatSettings(bot=Bot(username="johnny_bot", triggers=(BOT_NAME,)))
 POLICY = Policy(SETTINGS, shadow=True)
 IRC_FOLDS = 5
 # What each group weighs in the fit, all its lines together.
-SHARES = {FOLLOW_UP: 1.0, BYSTANDER: 2.5, NEW_SUBJECT: 0.8, AMID_TALK: 0.1, IRC: 1.5}
+SHARES = {FOLLOW_UP: 1.0, BYSTANDER: 2.5, NEW_SUBJECT: 0.9, AMID_TALK: 0.1, IRC: 8.0}
 # How much of a line's weight goes to finding the very turn that it follows from. The rest goes to
 # telling the bot's turns from the others, which is all that the gate needs.
-EXACTNESS = {IRC: 0.02}
+EXACTNESS = {IRC: 0.05}
 USUAL_EXACTNESS = 0.5
 
 

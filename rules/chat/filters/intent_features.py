@@ -15,6 +15,7 @@ from reticent.rules.chat.talk import Turn
 _BOT, _OTHER, _ROOM = Target.BOT, Target.OTHER, Target.ROOM
 _READING_MS = 60_000  # A pause shorter than this says nothing: the turn was being read.
 _LONG_SILENCE = 3  # As a `_pause`: eight minutes.
+_PRESENT_MS = 600_000
 
 Features = dict[str, float]
 
@@ -40,6 +41,7 @@ def options(scene: Scene, reading: Reading, overlap: Overlap) -> list[Option]:
     own = [n for n, turn in enumerate(turns) if turn.by == sender]
     partner = next((turns[n].to for n in reversed(own) if turns[n].to is not _ROOM), None)
     is_bystander = not any(turn.by is _BOT and turn.to == sender for turn in turns)
+    crowd = _crowd(scene)
     listeners: dict[int | Target, int | Target] = {}  # Whom each has last addressed.
     found, said_since, previous = [], len(own), None
     for n, turn in enumerate(turns):
@@ -71,22 +73,26 @@ def options(scene: Scene, reading: Reading, overlap: Overlap) -> list[Option]:
             features["came_right_after_them"] = 1
         if by is _BOT:
             features["names_the_bot"] = reading.about
+            features["in_a_crowd"] = crowd
+            features["their_messages_in_a_crowd"] = crowd * features["their_messages_since"]
             if is_bystander:
                 features["has_not_spoken_to_them"] = 1
+                features["bystander_in_a_crowd"] = crowd
                 features["was_last_addressed_by_them"] = partner is _BOT
                 features["answered_an_unseen_message"] = to is _OTHER
         found.append(Option(turn, features, by is _BOT))
     if own:
-        found.append(_going_on(scene, turns[own[-1]], shared[own[-1]]))
+        found.append(_going_on(scene, turns[own[-1]], shared[own[-1]], crowd))
     on_their_subject = max((shared[n] for n in own), default=0)
     return [*found, _new_subject(scene, reading, overlap.fresh, on_their_subject)]
 
 
-def _going_on(scene: Scene, last: Turn, shared: int) -> Option:
+def _going_on(scene: Scene, last: Turn, shared: int, crowd: float) -> Option:
     features = {
         "few_reply_to_themselves": 1,
         "age_of_own_message": _pause(scene, last),
         "words_of_own_message": log2(1 + shared),
+        "own_message_in_a_crowd": crowd,
     }
     return Option(last, features)
 
@@ -107,6 +113,13 @@ def _new_subject(scene: Scene, reading: Reading, fresh: int, on_their_subject: i
         "keeps_to_their_subject": log2(1 + on_their_subject),
     }
     return Option(None, features)
+
+
+def _crowd(scene: Scene) -> float:
+    """0 with no other member about, and 1 with seven. A crowd takes turns differently."""
+    since_ms = scene.at_ms - _PRESENT_MS
+    present = {turn.by for turn in scene.turns if turn.at_ms >= since_ms}
+    return log2(1 + len(present - {_BOT, scene.sender})) / 3
 
 
 def _pause(scene: Scene, turn: Turn) -> float:

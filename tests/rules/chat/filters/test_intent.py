@@ -117,6 +117,7 @@ async def test_what_was_said_meanwhile_counts(bot, meanwhile, pause, text, taken
         (5, "а подешевле где найти?"),
         (20, "у меня вчера то же самое было"),
         (60, "Да, nginx любит отдавать 502"),
+        (10, "вчера Джонни тоже про порт бэкенда писал"),
         (300, "Как настроить бэкапы?"),
     ],
 )
@@ -127,8 +128,8 @@ async def test_a_bystander_is_not_taken(bot, pause, text):
     assert not await is_taken(bot, text, **BORIS), await bot.why()
 
 
-@pytest.mark.parametrize(("to_the_room", "taken"), [(True, True), (False, False)])
-async def test_anyone_may_take_up_what_the_bot_said_to_the_room(bot, to_the_room, taken):
+@pytest.mark.parametrize("to_the_room", [True, False])
+async def test_a_bystander_is_scored_only_if_the_bot_spoke_to_the_room(bot, to_the_room):
     await bot.restart(NO_DELAY)
     await bot.say("доброе утро", sender=9)
     await bot.wait(600)
@@ -137,7 +138,9 @@ async def test_anyone_may_take_up_what_the_bot_said_to_the_room(bot, to_the_room
     await bot.service.hear(said, external=True)
     await bot.wait(20)
 
-    assert await is_taken(bot, "а почему бэкап упал?") == taken, await bot.why()
+    await bot.say("а почему бэкап упал?")
+
+    assert ((await bot.story()).decided.context.intent is not None) == to_the_room
 
 
 LATE = "Бэкенд слушает порт из proxy_pass"  # Only its words tie it to the talk.
