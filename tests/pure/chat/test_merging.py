@@ -316,6 +316,15 @@ def test_a_part_can_lengthen_the_answer_and_never_shortens_it():
     assert length_after(kind=Kind.REQUEST) is Length.DETAILED
 
 
+def test_a_part_that_the_model_will_not_read_leaves_the_length_alone():
+    chat = Chat(reply_chain={"high": 1})
+    question = chat.asks(ANN, kind=Kind.REMARK)
+    assert rewritings(chat, 1) == [True]
+
+    assert rewritings(chat, 1, kind=Kind.REQUEST) == [False]
+    assert chat.state.replies[question.id].claim.length is Length.SHORT
+
+
 def test_a_held_question_keeps_its_parts_for_its_reply():
     chat = Chat(gate={"mode": "patient"})
     question, part = chat.asks_the_room(ANN), chat.says(ANN)

@@ -31,11 +31,12 @@ def is_stopped(chat):
 
 def test_a_stop_is_not_answered_and_is_recorded_with_who_called_it():
     chat = arguing()
+    chat.answers(chat.asks(8))  # A set would put this one first.
 
     order = chat.says(BOB, stop=True)
 
     assert (order.reason, order.evidence) == (STOP, (StopEvidence(ENDS, is_the_order=True),))
-    assert chat.log[-1] == Stopped(NOON, BOB, ENDS, (ANN,))
+    assert chat.log[-1] == Stopped(NOON, BOB, ENDS, (ANN, 8))
 
 
 def test_a_stop_holds_for_ten_minutes():

@@ -246,6 +246,13 @@ def test_a_snooze_that_ends_in_quiet_hours_is_the_reason_until_it_ends():
     assert feed.due(number) == Due(NOON + 2 * HOUR, Hold.QUIET_HOURS)
 
 
+def test_a_snoozed_high_does_not_wait_for_quiet_hours_too():
+    feed = Feed(quiet_hours="12:30-14:00")
+    feed.snooze(HOUR)
+
+    assert feed.due(feed.post("down", HIGH)) == Due(NOON + HOUR, Hold.SNOOZE)
+
+
 def test_a_snooze_holds_what_comes_before_its_end():
     feed = Feed()
     feed.snooze(HOUR)

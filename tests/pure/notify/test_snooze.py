@@ -1,9 +1,10 @@
 import pytest
 
+from reticent.events.digest import NotificationAccepted
 from reticent.events.holds import Hold, Snoozed, Unsnoozed
 from reticent.rules.notify.debounce import Due
 from reticent.rules.notify.snooze import held_items
-from tests.pure.notify.driver import ADMIN, HIGH, LOW, NORMAL, Feed
+from tests.pure.notify.driver import ADMIN, EPOCH, HIGH, LOW, NORMAL, Feed
 from tests.pure.timeline import HOUR, MINUTE, NOON
 
 
@@ -50,6 +51,17 @@ def test_a_waiting_follow_up_makes_its_digest_urgent(order):
     feed.wait(HOUR)
 
     assert [(d.items, d.priority) for d in feed.digests[1:]] == [(waiting, HIGH)]
+
+
+def test_low_items_from_after_a_restore_do_not_lower_its_digest():
+    feed = Feed()
+    feed.post("one")
+    feed.record(NotificationAccepted(NOON, LOW, random_id=1, epoch=EPOCH + 1))
+
+    feed.snooze(HOUR)
+    feed.wait(HOUR)
+
+    assert [(d.items, d.priority) for d in feed.digests] == [((1, 2), NORMAL)]
 
 
 def test_it_leaves_what_an_ack_holds_with_the_ack():
