@@ -9,7 +9,7 @@ from tests.support.cli import write_config
 from tests.support.commands import json_lines, output, refusal
 
 ROOM = "кто знает, где купить зонт?"
-FOLLOW_UP, ASIDE = "а на маке как?", "сегодня отличная погода для прогулки"
+FOLLOW_UP, ASIDE = "а на маке как?", "Коллеги, всем привет! Сегодня отличная погода"
 
 
 async def mark_wrong(bot, id_):
@@ -80,7 +80,7 @@ async def test_tune_moves_the_threshold_once_there_are_enough_marks(bot, tmp_pat
             assert "9 marks bear on the intent threshold" in await run(refusal, bot, "tune")
         await bot.say(ASK)
         await bot.wait(30)
-        await bot.say(text, sender=1 if text == FOLLOW_UP else 2)
+        await bot.say(text)
         await bot.wait(30)
         await mark_wrong(bot, bot.last_id)
 

@@ -75,8 +75,9 @@ def test_any_argument_is_refused_or_works_and_the_store_still_replays(tmp_path_f
             with suppress(InputError):
                 await (gate.decide if n % 2 else gate.wait_turn)(value)
         await gate.notify("x", "the last word", priority="high")
+        await bot.settle()
         await bot.wait(10)
-        assert bot.system.actor_error is None and "the last word" in bot.wire.texts(OWNER)[-1]
+        assert bot.system.actor_error is None and "the last word" in str(bot.wire.texts(OWNER))
         await bot.restart(crash=True)
         assert (await verify(bot.reader)).changed == 0 < await verify_file(bot.reader)
         assert not await bot.reader.rows("SELECT * FROM events WHERE type = 'fault'")

@@ -313,9 +313,12 @@ def test_a_config_saved_on_windows_merges_a_chats_overrides(tmp_path):
 @pytest.mark.parametrize(
     ("text", "key"),
     [
-        ("gate.mode = 'Loud'", "`gate.mode`: 'Loud' is not one of quiet, normal, loud"),
+        ("gate.mode = 'Loud'", "`gate.mode`: 'Loud' is not one of quiet, patient, normal, loud"),
         ("watch.priority = 'top'", "`watch.priority`: 'top' is not one of low, normal, high"),
-        ("chats.-5.gate.mode = 'shy'", "gate.mode`: 'shy' is not one of quiet, normal, loud"),
+        (
+            "chats.-5.gate.mode = 'shy'",
+            "gate.mode`: 'shy' is not one of quiet, patient, normal, loud",
+        ),
         ("[[notify.rules]]\nif_priority = 'top'", "'top' is not one of low, normal, high"),
         ("gate.mode = 'x - at `$.y'", "`gate.mode`"),
         ("bot.username = 't.me/johnny_bot'", "`bot.username`"),

@@ -18,11 +18,17 @@ COMMAND = [sys.executable, str(ROOT / "run.py")]
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ")
 
 
-def run(arguments, env, cwd=None, input="", timeout=120):
+def run(arguments, env, cwd=None, input="", timeout=120, preexec_fn=None):
     """Like `subprocess.run`, with the output captured as text."""
     arguments = [*map(str, arguments)]
-    if not _can_fork(env):
-        options = {"env": env, "cwd": cwd, "input": input, "timeout": timeout}
+    if preexec_fn or not _can_fork(env):
+        options = {
+            "env": env,
+            "cwd": cwd,
+            "input": input,
+            "timeout": timeout,
+            "preexec_fn": preexec_fn,
+        }
         return subprocess.run(
             [*COMMAND, *arguments], capture_output=True, encoding="utf-8", **options
         )
