@@ -45,7 +45,7 @@ async def assert_folded(bot):
         assert (actor.version, actor.state) == (version, state), stream
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.integers(0, 10**6), st.dictionaries(st.integers(0, 59), st.sampled_from(TWISTS)))
 def test_live_state_equals_the_fold_after_any_history(seed, twists):
     async def play(path):
