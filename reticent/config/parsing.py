@@ -6,7 +6,7 @@ import re
 import sys
 import tomllib
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 from msgspec.structs import replace
@@ -97,14 +97,16 @@ def _convert(value: object, target: type[T], place: str) -> T:
             hint = f"; did you mean `{close[0]}`?" if close else ""
             raise ConfigError(f"unknown key `{key}`{hint}") from None
         if (given := cause.removeprefix("Invalid enum value ")) != cause:
-            cause = f"{given} is not one of {', '.join(_type_at(target, path))}"
+            cause = f"{given} is not one of {', '.join(_choices_at(target, path))}"
         raise ConfigError(f"`{key.rstrip('.')}`: {_plainly(cause)}") from None
 
 
-def _type_at(table: Any, path: str) -> Any:
-    """The type of the setting at a path such as `notify.rules[0].priority`."""
+def _choices_at(table: Any, path: str) -> Any:
+    """The choices of the setting at a path such as `notify.rules[0].priority`."""
     for name in re.findall(r"[a-z_]+", path):
         declared = get_type_hints(table)[name]
+        if get_origin(declared) is Literal:
+            return get_args(declared)
         table, *_ = get_args(declared) or (declared,)
     return table
 

@@ -313,6 +313,7 @@ def test_a_config_saved_on_windows_merges_a_chats_overrides(tmp_path):
 @pytest.mark.parametrize(
     ("text", "key"),
     [
+        ("language = 'RU'", "`language`: 'RU' is not one of en, ru"),
         ("gate.mode = 'Loud'", "`gate.mode`: 'Loud' is not one of quiet, patient, normal, loud"),
         ("watch.priority = 'top'", "`watch.priority`: 'top' is not one of low, normal, high"),
         (
