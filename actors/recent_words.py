@@ -18,6 +18,8 @@ _BOT = Target.BOT
 
 
 class RecentWords:
+    __slots__ = ("_prune_at", "_said")
+
     def __init__(self, stored: Mapping[int, Words] | None = None) -> None:
         """`stored` holds the words at the `versions_in_use`, for a chat that is being loaded."""
         # By version. Most texts are never compared, so each is stemmed only when it first is.

@@ -25,3 +25,14 @@ async def test_a_username_is_known_after_a_restart(bot):
     await bot.say("глянь почту, @sasha_k", sender=2)
 
     assert (await bot.story()).decided.context.names == 1
+
+
+def test_a_changed_name_is_dropped_and_a_namesake_keeps_it():
+    state, roster = ChatState(), Roster()
+    for sender in (1, 2):
+        state.talk.members[sender] = Member(version=sender)
+        roster.note(sender, "Саша", f"sasha{sender}")
+
+    roster.note(1, "Шура")
+
+    assert [roster.named([word], 9, state) for word in ("саша", "шура", "@sasha1")] == [2, 1, None]
