@@ -10,9 +10,6 @@ import socket
 import sys
 from unittest.mock import patch
 
-import openai.resources.audio  # noqa: F401  The client loads these at their first use.
-import openai.resources.chat  # noqa: F401
-
 import reticent
 from reticent.cli import main
 from reticent.rules.language.morphology import analyse
