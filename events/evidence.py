@@ -34,19 +34,6 @@ class Reason(StrEnum):
     REACTED = "reacted"
 
 
-# How a reserved reply can end without being sent.
-ENDINGS = frozenset(
-    {
-        Reason.MODEL_FAILED,
-        Reason.MODEL_DECLINED,
-        Reason.SEND_FAILED,
-        Reason.EXPIRED,
-        Reason.CANCELLED,
-        Reason.REACTED,
-    }
-)
-
-
 class Finding(Value, frozen=True, tag_field="check"):
     pass
 
