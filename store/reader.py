@@ -4,7 +4,7 @@ import asyncio
 import json
 import os
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ import msgspec
 from reticent.events.base import SYSTEM_STREAM, Words
 from reticent.events.errors import StoreError
 from reticent.events.system import AnyEvent
-from reticent.events.upgrade import DECODER, TooNew, read_event, read_words
+from reticent.events.upgrade import DECODER, WORDS_DECODER, TooNew, read_event, read_words
 from reticent.store.format import beside, format_of, naming_the_store
 from reticent.store.index import TextIndex
 from reticent.store.journal import checksum
@@ -43,6 +43,10 @@ _PAYLOADS = f"""
         SELECT version, payload FROM events WHERE stream = ? AND version > ?
         ORDER BY version LIMIT {PAGE}
     )
+"""
+_WORDS = """
+    SELECT version, CAST(body AS BLOB) FROM events JOIN texts USING (position)
+    WHERE stream = ? AND version IN (SELECT value FROM json_each(?))
 """
 
 
@@ -143,6 +147,10 @@ class Reader:
         )
 
     async def words(self, stream: str, versions: Sequence[int]) -> dict[int, Words]:
+        if stream != SYSTEM_STREAM and versions:
+            with suppress(*_UNREADABLE):  # The slow way repairs, or names the damaged position.
+                found = await self.rows(_WORDS, stream, json.dumps(list(versions)))
+                return {version: WORDS_DECODER.decode(body) for version, body in found}
         found = await self.at_versions(stream, versions) if versions else []
         return {stored.version: stored.words for stored in found if stored.words is not None}
 
