@@ -5,6 +5,7 @@ from reticent.actors.recent_words import RecentWords
 from reticent.actors.sender import Senders
 from reticent.events.base import Event, Words, stream_key
 from reticent.events.policy import ChatSettings
+from reticent.rules.chat.catching_up import catch_up
 from reticent.rules.chat.evolve import evolve
 from reticent.rules.chat.state import ChatState
 
@@ -12,6 +13,7 @@ from reticent.rules.chat.state import ChatState
 class ChatEntity(Entity[ChatState]):
     state_type = ChatState
     evolve = staticmethod(evolve)
+    catch_up = staticmethod(catch_up)
 
     def __init__(self, host: Host, stream: str) -> None:
         super().__init__(host, stream)

@@ -13,7 +13,7 @@ from reticent.rules.notify.lines import Line, Note, line_of
 from reticent.rules.notify.listing import pages_of
 from reticent.rules.notify.render import render
 from reticent.rules.notify.state import TypeState
-from reticent.store.folding import load_state
+from reticent.store.folding import load_state, one_by_one
 from reticent.store.reader import Reader
 
 _DATED = 0  # As "now", it gives every time its date: a page may be asked for days later.
@@ -54,7 +54,7 @@ async def pages_for(reader: Reader, policy: Policy, recipient: Address, letter: 
     rest = render(composed.digests, notes, id_, policy, composed.at_ms).rest
     latest: dict[tuple[str, int | None], Note] = {}
     for name in {digest.type for digest in composed.digests if digest.has_alerts}:
-        state, _, _ = await load_state(reader, type_stream(name), TypeState, evolve)
+        state, _, _ = await load_state(reader, type_stream(name), TypeState, one_by_one(evolve))
         kins = {note.kin or 0 for note in notes if note.type == name} & state.alerts.keys()
         wanted = [(name, state.alerts[kin].last) for kin in kins]
         latest |= {(name, note.kin): note for note in await read_notes(reader, wanted)}

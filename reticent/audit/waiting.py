@@ -15,7 +15,7 @@ from reticent.events.policy import Policy
 from reticent.rules.notify import acks, debounce, letters, snooze
 from reticent.rules.notify.evolve import evolve
 from reticent.rules.notify.state import Batch, Kind, TypeState
-from reticent.store.folding import load_state
+from reticent.store.folding import load_state, one_by_one
 from reticent.store.reader import Reader
 
 MAX_LISTED = 200
@@ -44,7 +44,7 @@ class Snooze(Struct):
 
 
 async def type_state(reader: Reader, stream: str) -> TypeState:
-    return (await load_state(reader, stream, TypeState, evolve))[0]
+    return (await load_state(reader, stream, TypeState, one_by_one(evolve)))[0]
 
 
 async def waiting(reader: Reader, policy: Policy, now_ms: int) -> list[Waiting]:
@@ -55,7 +55,9 @@ async def waiting(reader: Reader, policy: Policy, now_ms: int) -> list[Waiting]:
             state, name = await type_state(reader, head.name), stream_key(head.name)
             found += (_of_batch(policy, name, state, b, now_ms) for b in state.batches.values())
         elif head.unsettled and head.name.startswith(RECIPIENT):
-            to, _, _ = await load_state(reader, head.name, letters.RecipientState, letters.evolve)
+            to, _, _ = await load_state(
+                reader, head.name, letters.RecipientState, one_by_one(letters.evolve)
+            )
             queued = islice((*to.urgent.queue, *to.routine.queue), MAX_LISTED)
             found += (_of_digest(digest, stream_key(head.name)) for digest in queued)
     found = sorted(found, key=lambda one: (one.due_at or 0, one.since))[:MAX_LISTED]

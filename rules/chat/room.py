@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from reticent.events.chat import Decided
 from reticent.events.evidence import HoldEvidence, Reason, TakenUpEvidence
 from reticent.events.holding import WaitEnded
+from reticent.rules.chat.talk import Stretch
 
 TALK_MS = 600_000  # A talk is running for this long after its last exchange.
 _MAX_TALKING = 256
@@ -51,20 +52,23 @@ def is_an_aside(event: Decided) -> bool:
     return (reading.courtesy or only_greets) and event.heard.medium is None
 
 
-def member_spoke(room: Room, event: Decided) -> None:
-    sender, context = event.heard.sender, event.context
-    other = context.author if context.names is None else context.names
-    if other is not None and other != sender:
-        _exchanged(room, sender, other, event.at_ms)
-    elif sender in room.talking:
-        partner = room.partner_of(sender, event.at_ms)
-        if partner is not None and partner == room.last_speaker:
-            _exchanged(room, sender, partner, event.at_ms)
-    room.last_speaker = sender
-    if room.held and not is_an_aside(event):
-        for held in room.held.values():
-            if held.topic == event.heard.topic:
-                held.is_last = held.asker == sender
+def members_spoke(room: Room, stretch: Stretch) -> None:
+    last_speaker = room.last_speaker
+    for _, event in stretch:
+        sender, context = event.heard.sender, event.context
+        other = context.author if context.names is None else context.names
+        if other is not None and other != sender:
+            _exchanged(room, sender, other, event.at_ms)
+        elif talk := room.talking.get(sender):
+            partner, exchanged_ms = talk
+            if partner == last_speaker and event.at_ms - exchanged_ms <= TALK_MS:
+                _exchanged(room, sender, partner, event.at_ms)
+        last_speaker = sender
+        if room.held and not is_an_aside(event):
+            for held in room.held.values():
+                if held.topic == event.heard.topic:
+                    held.is_last = held.asker == sender
+    room.last_speaker = last_speaker
 
 
 def hold(room: Room, event: Decided, version: int) -> None:

@@ -14,6 +14,8 @@ WORDS_KEPT_MS = 3_600_000  # An older turn still counts, but not by its words.
 # Looking a member up on its enum is slow, and a replay does it for every event.
 _BOT, _OTHER, _ROOM, _NO_CALL = Target.BOT, Target.OTHER, Target.ROOM, Addressed.NONE
 
+Stretch = list[tuple[int, Decided]]  # Members' messages in a row in one topic, with their versions.
+
 
 class Turn(Struct, array_like=True, gc=False):
     """One message in a topic."""
@@ -30,12 +32,16 @@ class Member(Struct, omit_defaults=True, gc=False):
     """Where a recent speaker stands with the bot."""
 
     version: int = 0  # Of their last message, whose words hold their name.
-    turn: int = 0  # When they last spoke or were answered.
-    called_ms: int = NEVER  # Set while their last message is the bot's bare name.
+    called: int = 0  # The version of their last message that was the bot's bare name.
+    called_ms: int = NEVER
     topic: int | None = None  # Of the call or the answer.
+    answered: int = 0  # The version at which the bot last answered them.
     answered_ms: int = NEVER
-    said_since: int = 0
     asked: bool = False
+
+    @property
+    def owes_an_answer(self) -> bool:
+        return self.asked and self.version < self.answered
 
 
 class Talk(Struct):
@@ -46,38 +52,41 @@ class Talk(Struct):
 def bot_spoke(
     talk: Talk,
     at_ms: int,
-    turn: int,
+    version: int,
     to: int | None,
     topic: int | None,
     asks: bool,
-    version: int,
+    words: int,
     is_reply: bool,
 ) -> None:
     aim = to if to is not None else _OTHER if is_reply else _ROOM
-    _add(talk, topic, Turn(at_ms, version, _BOT, aim, asks))
+    _add(talk, topic, Turn(at_ms, words, _BOT, aim, asks))
     if to is not None:
         member = talk.members.get(to) or _join(talk, to)
-        member.answered_ms, member.turn, member.topic = at_ms, turn, topic
-        member.said_since, member.asked = 0, asks
+        member.answered, member.answered_ms = version, at_ms
+        member.topic, member.asked = topic, asks
 
 
-def member_spoke(talk: Talk, event: Decided, version: int, turn: int) -> None:
-    heard, reading, context = event.heard, event.reading, event.context
-    member = talk.members.get(heard.sender) or _join(talk, heard.sender)
-    member.version = version
-    member.turn = turn
-    member.said_since += 1
-    member.called_ms = NEVER
-    aim: int | Target = _ROOM
+def members_spoke(talk: Talk, stretch: Stretch) -> None:
+    for version, event in stretch:
+        member = talk.members.get(event.heard.sender) or _join(talk, event.heard.sender)
+        member.version = version
+        if event.reading.bare and event.reason is Reason.NOISE and _aim(event) is _BOT:
+            member.called, member.called_ms, member.topic = version, event.at_ms, event.heard.topic
+    for version, event in stretch[-RECENT_TURNS:]:
+        heard, asks = event.heard, event.reading.kind in REQUESTS
+        turn = Turn(event.at_ms, version, heard.sender, _aim(event), asks, event.id)
+        _add(talk, heard.topic, turn)
+
+
+def _aim(event: Decided) -> int | Target:
+    reading, context = event.reading, event.context
     if reading.call is not _NO_CALL or context.replies is _BOT:
-        aim = _BOT
-        if reading.bare and event.reason is Reason.NOISE:
-            member.called_ms, member.topic = event.at_ms, heard.topic
-    elif reading.elsewhere or context.names is not None or context.replies is _OTHER:
+        return _BOT
+    if reading.elsewhere or context.names is not None or context.replies is _OTHER:
         other = context.author if context.names is None else context.names
-        aim = _OTHER if other is None or other == heard.sender else other
-    asks = reading.kind in REQUESTS
-    _add(talk, heard.topic, Turn(event.at_ms, version, heard.sender, aim, asks, event.id))
+        return _OTHER if other is None or other == event.heard.sender else other
+    return _ROOM
 
 
 def _add(talk: Talk, topic: int | None, turn: Turn) -> None:
@@ -94,7 +103,7 @@ def _add(talk: Talk, topic: int | None, turn: Turn) -> None:
 
 def _join(talk: Talk, sender: int) -> Member:
     if len(talk.members) >= 2 * RECENT_MEMBERS:
-        by_recency = sorted(talk.members.items(), key=lambda m: m[1].turn)
+        by_recency = sorted(talk.members.items(), key=lambda m: max(m[1].version, m[1].answered))
         talk.members = dict(by_recency[-RECENT_MEMBERS:])
     member = talk.members[sender] = Member()
     return member
