@@ -47,6 +47,14 @@ class Member(Struct, omit_defaults=True, gc=False):
 class Talk(Struct):
     members: dict[int, Member] = field(default_factory=dict)
     topics: dict[int, list[Turn]] = field(default_factory=dict)  # 0 is outside any topic.
+    unlisted_ms: int = NEVER  # The bot's last turn to the room, or to one who is not in `members`.
+
+    def may_follow_the_bot(self, sender: int, since_ms: float) -> bool:
+        """False spares looking through the turns: since then it has spoken only to others."""
+        member = self.members.get(sender)
+        return self.unlisted_ms >= since_ms or (
+            member is not None and (member.answered_ms >= since_ms or member.called_ms >= since_ms)
+        )
 
 
 def bot_spoke(
@@ -60,8 +68,12 @@ def bot_spoke(
     is_reply: bool,
 ) -> None:
     aim = to if to is not None else _OTHER if is_reply else _ROOM
-    _add(talk, topic, Turn(at_ms, words, _BOT, aim, asks))
-    if to is not None:
+    turns = talk.topics.get(topic or 0) or _open(talk, topic)
+    turns.append(Turn(at_ms, words, _BOT, aim, asks))
+    del turns[:-RECENT_TURNS]
+    if to is None:
+        talk.unlisted_ms = at_ms
+    else:
         member = talk.members.get(to) or _join(talk, to)
         member.answered, member.answered_ms = version, at_ms
         member.topic, member.asked = topic, asks
@@ -73,10 +85,13 @@ def members_spoke(talk: Talk, stretch: Stretch) -> None:
         member.version = version
         if event.reading.bare and event.reason is Reason.NOISE and _aim(event) is _BOT:
             member.called, member.called_ms, member.topic = version, event.at_ms, event.heard.topic
+    topic = event.heard.topic
+    turns = talk.topics.get(topic or 0) or _open(talk, topic)
     for version, event in stretch[-RECENT_TURNS:]:
-        heard, asks = event.heard, event.reading.kind in REQUESTS
-        turn = Turn(event.at_ms, version, heard.sender, _aim(event), asks, event.id)
-        _add(talk, heard.topic, turn)
+        asks = event.reading.kind in REQUESTS
+        turns.append(Turn(event.at_ms, version, event.heard.sender, _aim(event), asks, event.id))
+    if len(turns) > RECENT_TURNS:
+        del turns[:-RECENT_TURNS]
 
 
 def _aim(event: Decided) -> int | Target:
@@ -89,21 +104,18 @@ def _aim(event: Decided) -> int | Target:
     return _ROOM
 
 
-def _add(talk: Talk, topic: int | None, turn: Turn) -> None:
+def _open(talk: Talk, topic: int | None) -> list[Turn]:
     topics = talk.topics
-    if turns := topics.get(topic or 0):
-        turns.append(turn)
-        if len(turns) > RECENT_TURNS:
-            del turns[0]
-        return
     if len(topics) >= RECENT_TOPICS:
         del topics[min(topics, key=lambda key: topics[key][-1].at_ms)]
-    topics[topic or 0] = [turn]
+    return topics.setdefault(topic or 0, [])
 
 
 def _join(talk: Talk, sender: int) -> Member:
     if len(talk.members) >= 2 * RECENT_MEMBERS:
         by_recency = sorted(talk.members.items(), key=lambda m: max(m[1].version, m[1].answered))
         talk.members = dict(by_recency[-RECENT_MEMBERS:])
+        answers_ms = (member.answered_ms for _, member in by_recency[:-RECENT_MEMBERS])
+        talk.unlisted_ms = max(talk.unlisted_ms, *answers_ms)
     member = talk.members[sender] = Member()
     return member
