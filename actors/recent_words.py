@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from itertools import chain
 
 from reticent.events.base import Words
 from reticent.events.overlap import Overlap
@@ -40,8 +39,8 @@ class RecentWords:
 
     def overlap(self, text: str, versions: Iterable[int]) -> Overlap:
         """Compare a text with those at these versions."""
-        stems = _stems(text[:_CHARS_COMPARED])
-        shared = [stems.intersection(self._stems_at(version)) for version in versions]
+        stems = set(_stems(text[:_CHARS_COMPARED]))
+        shared = list(map(stems.intersection, map(self._stems_at, versions)))
         while shared and not shared[-1]:
             shared.pop()
         return Overlap(tuple(map(len, shared)), len(stems.difference(*shared)))
@@ -49,7 +48,7 @@ class RecentWords:
     def _stems_at(self, version: int) -> tuple[str, ...]:
         said = self._said.get(version, ())
         if isinstance(said, str):
-            said = self._said[version] = tuple(_stems(said))
+            said = self._said[version] = _stems(said)
         return said
 
     def _keep(self, versions: Iterable[int]) -> None:
@@ -71,8 +70,11 @@ def versions_in_use(state: ChatState, without: int | None = None) -> list[int]:
     return spoken + drafts
 
 
-def _stems(text: str) -> set[str]:
-    return set(chain.from_iterable(map(_stems_of_token, text.split())))
+def _stems(text: str) -> tuple[str, ...]:
+    stems: list[str] = []
+    for token in text.split():
+        stems += _stems_of_token(token)
+    return tuple(stems)
 
 
 @lru_cache(10_000)
