@@ -8,6 +8,7 @@ from reticent.rules.language.outcomes import MAY_GO_WRONG, is_fault, is_setback,
 from reticent.rules.language.prose import Prose
 
 _REACTS = t.ACKNOWLEDGES | t.CONTRAST | t.NEGATION | t.GLUE
+_REMARK = Kind.REMARK  # Most messages are, and looking a member up on its enum is slow.
 _LONGEST_TEASE = 14
 _ONE_THOUGHT = 14  # In a message this short, every clause is about the same thing.
 
@@ -35,12 +36,12 @@ def kind_of(clauses: list[Clause], traits: int, prose: Prose) -> Kind:
             asks = technical = True
         asks = asks or (not taunts and any(map(is_setback, unsettled)))
     if taunts and not asks:
-        return Kind.REMARK
+        return _REMARK
     if not technical:
-        return Kind.REQUEST if asks else Kind.REMARK
+        return Kind.REQUEST if asks else _REMARK
     if _is_teasing(clauses, traits):
         return Kind.BAIT
-    return Kind.TECHNICAL if asks else Kind.BAIT if prose.shows_code else Kind.REMARK
+    return Kind.TECHNICAL if asks else Kind.BAIT if prose.shows_code else _REMARK
 
 
 def _is_technical(traits: int, around: int) -> bool:
@@ -63,9 +64,11 @@ def faults(clauses: list[Clause], traits: int, prose: Prose) -> list[Clause]:
 
 def reacts(clauses: list[Clause]) -> bool:
     """Opens in answer to something: "ok", "but", «пробовал, не помогло»."""
-    return bool(clauses and clauses[0].words[0].traits & _REACTS) or any(
-        map(is_setback, clauses[:2])
-    )
+    if not clauses:
+        return False
+    if clauses[0].words[0].traits & _REACTS:
+        return True
+    return is_setback(clauses[0]) or (len(clauses) > 1 and is_setback(clauses[1]))
 
 
 def _is_taunt(clause: Clause) -> bool:

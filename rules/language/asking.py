@@ -19,7 +19,7 @@ def asks_in_words(clause: Clause) -> bool:
         return True
     if not clause.body:
         return False
-    head, rest = clause.body[0], clause.body[1:]
+    head, rest = clause.body[0], clause.body[1:2]
     if head.traits & t.IMPERATIVE_IF_FIRST and is_order(clause):
         return True
     if head.traits & t.WH and rest and rest[0].traits & (t.INFINITIVE | t.AUX):

@@ -24,6 +24,8 @@ VERSION = 2  # Raise it with any change to the rules, the word lists or the inte
 _NAMELESS = "@_"
 _MERE_CALL = t.OPENER | t.BREAK
 _NOBODY: frozenset[str] = frozenset()
+# Looking a member up on its enum is slow, and every message needs these.
+_NO_CALL, _REMARK, _NOISE = Addressed.NONE, Kind.REMARK, Kind.NOISE
 
 lexicon_for = lru_cache(16)(Lexicon)
 
@@ -41,7 +43,7 @@ class Classifier:
     def read(self, message: Message, summarises: bool = True) -> tuple[Reading, Sequence[str]]:
         """The reading, and the words that could be another member's name."""
         own_words, text = not message.forwarded, message.text
-        call, control, elsewhere = Addressed.NONE, None, not own_words
+        call, control, elsewhere = _NO_CALL, None, not own_words
         if own_words and (command := parse_command(text, message.spans)):
             text = command.rest.rjust(len(text))  # Keeps the spans in place.
             if command.bot not in (None, self._username):
@@ -50,10 +52,12 @@ class Classifier:
                 call, control, elsewhere = self._meaning_of(command, summarises)
         prose = prose_of(text, message.spans, self._bot_id, self._handle)
         words = self._lexicon.split(prose.text)
-        handles = {w.text for w in words if w.traits & t.HANDLE} if "@" in prose.text else _NOBODY
-        elsewhere = elsewhere or prose.mentions_someone or bool(handles - {self._handle})
-        if own_words and self._handle in handles and call is Addressed.NONE:
-            call = Addressed.MENTION
+        handles, elsewhere = _NOBODY, elsewhere or prose.mentions_someone
+        if "@" in prose.text:
+            handles = frozenset(word.text for word in words if word.traits & t.HANDLE)
+            elsewhere = elsewhere or bool(handles - {self._handle})
+            if own_words and self._handle in handles and call is _NO_CALL:
+                call = Addressed.MENTION
 
         names = self._names.find(words) if own_words else []
         unjoined = self._without_address(words, names) if names or handles else words
@@ -64,11 +68,11 @@ class Classifier:
         hushes = own_words and stops.is_hush(clauses, traits)
         if (
             names
-            and call is Addressed.NONE
+            and call is _NO_CALL
             and self._names.call(words, names, kind in REQUESTS or hushes)
         ):
             call = Addressed.TRIGGER
-        called = call is not Addressed.NONE
+        called = call is not _NO_CALL
         stop = hushes and (called or stops.calls_it_bot(clauses))
         stop = stop or (
             own_words and stops.is_stop(unjoined, traits, clauses, self._lexicon.stop_phrases)
@@ -76,10 +80,10 @@ class Classifier:
 
         shows = prose.shows_code or prose.shows_error
         acknowledges = not shows and is_acknowledgement(clauses, traits)
-        may_be_slight = kind is Kind.REMARK and not traits & (t.QUERY | t.DISMISSAL)
+        may_be_slight = kind is _REMARK and not traits & (t.QUERY | t.DISMISSAL)
         if acknowledges or (may_be_slight and self._is_slight(message, prose, words, said)):
-            kind = Kind.NOISE
-        is_noise, is_request = kind is Kind.NOISE, kind in REQUESTS
+            kind = _NOISE
+        is_noise, is_request = kind is _NOISE, kind in REQUESTS
         greeting = greets(clauses, traits)
         reading = Reading(
             VERSION,
@@ -104,12 +108,9 @@ class Classifier:
         )
         if not own_words or (called and not control):
             return reading, ()
-        by_id = (
-            [f"@{span.user}" for span in message.spans if span.user]
-            if prose.mentions_someone
-            else []
-        )
-        return reading, by_id + callouts(clauses)
+        if not prose.mentions_someone:
+            return reading, callouts(clauses)
+        return reading, [f"@{span.user}" for span in message.spans if span.user] + callouts(clauses)
 
     def _meaning_of(
         self, command: Command, summarises: bool
@@ -130,12 +131,21 @@ class Classifier:
         self, message: Message, prose: Prose, words: list[Word], said: list[Word]
     ) -> bool:
         """Too little to answer: short and with hardly a word, or only emoji."""
-        if prose.shows_link or sum(word.long_words for word in said) >= self._noise.min_words:
+        if prose.shows_link or _has_long_words(said, self._noise.min_words):
             return False
         address_chars = sum(len(w.text) for w in words) - sum(len(w.text) for w in said)
         if len(message.text.strip()) - address_chars < self._noise.min_length:
             return True
         return prose.text == message.text and all(word.traits & t.BREAK for word in said)
+
+
+def _has_long_words(words: list[Word], wanted: float) -> bool:
+    found = 0.0
+    for word in words:
+        if found >= wanted:
+            break
+        found += word.long_words
+    return found >= wanted
 
 
 classifier_for = lru_cache(256)(Classifier)

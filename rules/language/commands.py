@@ -27,7 +27,7 @@ class Command(Struct, gc=False):
 
 
 def parse_command(text: str, spans: tuple[Span, ...]) -> Command | None:
-    found = _COMMAND.match(text)
+    found = _COMMAND.match(text) if "/" in text else None
     if found is None or any(span.start < found.end() for span in spans):
         return None
     return Command(found[1].lower(), found[2] and found[2].lower(), text[found.end() :])

@@ -99,11 +99,12 @@ class Lexicon:
 
     def join_phrases(self, words: list[Word]) -> list[Word]:
         """Replace each known phrase by one word; the longest match wins."""
-        joined, done = [], 0
-        for start in [n for n, word in enumerate(words) if word.starts_phrase]:
-            if start < done:
+        joined: list[Word] = []
+        done = 0
+        for start, first in enumerate(words):
+            if not first.starts_phrase or start < done:
                 continue
-            phrase: tuple[str, ...] = (words[start].text,)
+            phrase: tuple[str, ...] = (first.text,)
             found = None
             for following in words[start + 1 : start + _LONGEST_PHRASE]:
                 phrase += (following.text,)

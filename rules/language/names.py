@@ -1,7 +1,6 @@
 """Finds the bot's name, and tells talk to the bot from talk about it."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 
 from reticent.rules.language import traits as t
 from reticent.rules.language.clauses import Clause
@@ -10,7 +9,6 @@ from reticent.rules.language.morphology import name_forms
 
 _LEAD_IN = t.OPENER | t.ACKNOWLEDGES | t.BREAK | t.HANDLE
 _SPEAKS_TO = t.YOU | t.ONE_LISTENER | t.IMPERATIVE | t.WH | t.PLEA
-_TEXT = attrgetter("text")
 _NOT_A_NAME = ~(t.SHAPE | t.TECHNICAL)
 _EDGE_WORDS = 24
 _NAMES_JUDGED = 8
@@ -30,7 +28,7 @@ class Names:
 
     def find(self, words: list[Word]) -> list[slice]:
         found: list[slice] = []
-        if self._first_words.isdisjoint(map(_TEXT, words)):
+        if self._first_words.isdisjoint([word.text for word in words]):
             return found
         for start in [n for n, word in enumerate(words) if word.text in self._first_words]:
             if found and start < found[-1].stop:
@@ -95,13 +93,15 @@ def callouts(clauses: list[Clause]) -> list[str]:
     opening = clauses[0].words
     placed = [opening[0], clauses[-1].words[-1]]
     found: list[str] = []
+    before_pauses = []
     for clause in clauses:
         if clause.traits & t.HANDLE:
             found += [word.text for word in clause.words if word.traits & t.HANDLE]
         if clause.traits & t.CAPITAL:
             placed += [word for word in clause.words if word.traits & t.CAPITAL]
-    placed += [clause.words[-1] for clause in clauses if clause.end == t.PAUSE]
-    found += [word.text for word in placed if not word.traits & _NOT_A_NAME]
+        if clause.end == t.PAUSE:
+            before_pauses.append(clause.words[-1])
+    found += [word.text for word in placed + before_pauses if not word.traits & _NOT_A_NAME]
     if opening[0].traits & t.UNSPACED and len(opening) <= _EDGE_WORDS:
         found.append("".join(word.text for word in opening).replace(" ", ""))
     return found

@@ -184,7 +184,9 @@ def settles(clause: Clause) -> bool:
 
 def since_settled(clauses: list[Clause], traits: int) -> list[Clause] | None:
     """The clauses after the last that settles the matter, if one does."""
-    for n in reversed(range(len(clauses) if traits & MAY_SETTLE else 0)):
+    if not traits & MAY_SETTLE:
+        return None
+    for n in reversed(range(len(clauses))):
         if settles(clauses[n]):
             return clauses[n + 1 :]
     return None
