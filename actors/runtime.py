@@ -16,7 +16,8 @@ from pykka._envelope import Envelope
 
 T = TypeVar("T")
 
-MESSAGES_PER_TURN = 256  # Then the loop gets its turn, for sockets and commits.
+MESSAGES_PER_TURN = 128  # Then the loop gets its turn, for sockets and commits.
+MESSAGES_IN_A_ROW = 8  # At most, by one actor, while its state is in the processor's cache.
 Handling = Coroutine[Any, None, Any]
 
 
@@ -28,8 +29,9 @@ class Reply(pykka.Future[T]):
     error: BaseException | None = None
     listener: Callable[[Reply[T]], None] | None = None
 
-    def __init__(self) -> None:
-        """Skips pykka's hooks, which serve blocking reads only."""
+    caller: asyncio.Future[Any]  # Set for one who asked from outside the actors.
+
+    __init__ = object.__init__  # Skips pykka's hooks, which serve blocking reads only.
 
     def get(self, *, timeout: float | None = None) -> T:
         if not self.done:
@@ -59,11 +61,11 @@ class Reply(pykka.Future[T]):
 class Scheduler:
     """One ready queue for all the actors of one system."""
 
-    def __init__(self, on_idle: Callable[[], None]) -> None:
+    def __init__(self, on_idle: Callable[[], None], on_busy: Callable[[], None]) -> None:
         self.ready: deque[Mailbox] = deque()
         self.unhandled = 0
         self.steps = 0  # A step is a handler's run from one `await` to the next.
-        self._on_idle = on_idle
+        self._on_idle, self._on_busy = on_idle, on_busy
         self._loop = asyncio.get_running_loop()
         self._is_due = False
 
@@ -85,6 +87,7 @@ class Scheduler:
         self.run()
         self._is_due = bool(self.ready)
         if self._is_due:
+            self._on_busy()
             self._loop.call_soon(self._turn)
         else:
             self._on_idle()
@@ -160,13 +163,16 @@ class Mailbox:
         self.scheduler.wake(self)
 
     def _next(self) -> None:
-        self.scheduler.unhandled -= 1
-        self.handling = None
-        if self.envelopes:
-            self.current = self.get()
-            self.scheduler.ready.append(self)
-        else:
+        scheduler, self.handling = self.scheduler, None
+        scheduler.unhandled -= 1
+        if not self.envelopes:
             self.current = self.envelopes = None
+            return
+        self.current = self.envelopes.popleft()
+        if scheduler.steps % MESSAGES_IN_A_ROW:
+            scheduler.ready.appendleft(self)
+        else:
+            scheduler.ready.append(self)
 
 
 class LoopActor(pykka.Actor):
@@ -183,7 +189,8 @@ class LoopActor(pykka.Actor):
         self._actor_ref = pykka.ActorRef(self)
 
     def ask(self, message: object) -> Reply[Any]:
-        return cast("Reply[Any]", self._actor_ref.ask(message, block=False))
+        reply: Any = self._actor_ref.ask(message, block=False)
+        return reply  # type: ignore[no-any-return]
 
     def tell(self, message: object) -> None:
         self._actor_ref.tell(message)
@@ -192,9 +199,7 @@ class LoopActor(pykka.Actor):
         self.mailbox.close(error)
         self.on_stop()
 
-    @staticmethod
-    def _create_future() -> Reply[Any]:
-        return Reply()
+    _create_future = Reply
 
     @staticmethod
     def _create_actor_inbox() -> Mailbox:

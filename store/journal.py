@@ -1,6 +1,7 @@
 """The one writer. It commits whatever has queued, and only then lets callers know."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -15,27 +16,30 @@ from reticent.events.errors import Unavailable
 
 T = TypeVar("T")
 
+_ONCE = "LIMIT -1 OFFSET 0"  # Keeps a subquery whole, or each use of `value` renders it anew.
 # A whole batch is one statement, and so one transaction and one trip to the connection's thread,
 # which then works beside the event loop. Row by row it would wait for Python's global lock.
-BATCH_VIEW = """
+BATCH_VIEW = f"""
     CREATE TEMP VIEW batch (first, events, texts, snapshots) AS SELECT 0, 0, 0, 0;
     CREATE TEMP TRIGGER unpack INSTEAD OF INSERT ON batch BEGIN
         INSERT INTO events
         SELECT NEW.first + key, json_extract(value, '$[0]'), json_extract(value, '$[1]'),
             json_extract(value, '$[3].type'), json_extract(value, '$[3].at_ms'),
             json_extract(value, '$[2]'), json_extract(value, '$[3]')
-        FROM json_each(NEW.events);
+        FROM (SELECT key, value FROM json_each(NEW.events) {_ONCE});
         INSERT INTO texts
         SELECT NEW.first + json_extract(value, '$[0]'), json_extract(value, '$[1]'),
             json_extract(value, '$[2]'), json_extract(value, '$[3]')
-        FROM json_each(NEW.texts);
+        FROM (SELECT value FROM json_each(NEW.texts) {_ONCE});
         REPLACE INTO snapshots
         SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'),
             json_extract(value, '$[2]'), json_extract(value, '$[3]'),
             CAST(json_extract(value, '$[4]') AS BLOB)
-        FROM json_each(NEW.snapshots);
+        FROM (SELECT value FROM json_each(NEW.snapshots) {_ONCE});
     END;
 """
+_COMMIT = "INSERT INTO batch VALUES (?, CAST(? AS TEXT), CAST(? AS TEXT), CAST(? AS TEXT))"
+_MOMENT_SECONDS = 0.00005
 _encode = msgspec.json.Encoder().encode
 
 
@@ -43,12 +47,32 @@ def checksum(stream: str, version: int, state: bytes, layout: int) -> int:
     return crc32(state, crc32(f"{layout} {stream} {version}".encode()))
 
 
+# Thousands wait at once, and as tuples they would keep the garbage collector busy.
+class _EventRow(msgspec.Struct, array_like=True, gc=False):
+    stream: str
+    version: int
+    subject: int | None
+    event: Event
+
+
+class _TextRow(msgspec.Struct, array_like=True, gc=False):
+    event_index: int
+    person: int | None
+    at_ms: int | None
+    words: Words
+
+
+class _Caller(msgspec.Struct, gc=False):
+    future: asyncio.Future[Any]
+    value: object
+
+
 class _Batch:
     def __init__(self) -> None:
-        self.events: list[tuple[str, int, int | None, Event]] = []
-        self.texts: list[tuple[int, int | None, int | None, Words]] = []
+        self.events: list[_EventRow] = []
+        self.texts: list[_TextRow] = []
         self.snapshots: list[tuple[str, int, bool, int, str]] = []
-        self.callers: list[tuple[asyncio.Future[Any], object]] = []
+        self.callers: list[_Caller] = []
 
     @property
     def has_writes(self) -> bool:
@@ -72,19 +96,19 @@ class Journal:
 
     def append(self, stream: str, version: int, event: Event) -> None:
         """Appends made without an `await` between them commit together or not at all."""
-        self._queued.events.append((stream, version, event.subject, event))
+        self._queued.events.append(_EventRow(stream, version, event.subject, event))
         if self._writer is None:
             self._start_writer()
 
     def attach(self, words: Words, person: int | None, at_ms: int | None) -> None:
         """Give the event just appended its words."""
-        self._queued.texts.append((len(self._queued.events) - 1, person, at_ms, words))
+        self._queued.texts.append(_TextRow(len(self._queued.events) - 1, person, at_ms, words))
 
     def retract(self, count: int) -> None:
         """Take back the last appends, made since the last `await`."""
         batch = self._queued
         del batch.events[len(batch.events) - count :]
-        batch.texts = [text for text in batch.texts if text[0] < len(batch.events)]
+        batch.texts = [text for text in batch.texts if text.event_index < len(batch.events)]
 
     def snapshot(
         self, stream: str, version: int, has_work: bool, state: bytes, layout: int
@@ -96,12 +120,20 @@ class Journal:
 
     def acknowledge(self, caller: asyncio.Future[T], value: T) -> None:
         """Answer once everything appended so far is on disk."""
-        if self._queued.has_writes:
-            self._queued.callers.append((caller, value))
+        if self._queued.events or self._queued.snapshots:
+            self._queued.callers.append(_Caller(caller, value))
         elif self._committing is not None:
-            self._committing.callers.append((caller, value))
+            self._committing.callers.append(_Caller(caller, value))
         elif not caller.done():
             caller.set_result(value)
+
+    def give_way(self) -> None:
+        """For a busy event loop, which starves a commit's thread of Python's global lock.
+
+        That thread needs the lock a few times, briefly, and would wait tens of milliseconds in all.
+        """
+        if self._committing is not None:
+            time.sleep(_MOMENT_SECONDS)
 
     async def durable(self) -> None:
         written: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -132,19 +164,19 @@ class Journal:
                     self._fail(batch, error)
                     continue
                 self._committing = None
-            for caller, value in batch.callers:
-                if not caller.done():
-                    caller.set_result(value)
+            for caller in batch.callers:
+                if not caller.future.done():
+                    caller.future.set_result(caller.value)
             if self.on_commit is not None:
-                self.on_commit([(row[0], row[3]) for row in batch.events])
+                self.on_commit([(row.stream, row.event) for row in batch.events])
         self._writer = None
 
     async def _commit(self, batch: _Batch) -> None:
         run = self._db.execute_fetchall
         if not self._next_position:
             ((self._next_position,),) = await run("SELECT ifnull(max(position), 0) + 1 FROM events")
-        parts = (_encode(rows).decode() for rows in (batch.events, batch.texts, batch.snapshots))
-        await run("INSERT INTO batch VALUES (?, ?, ?, ?)", (self._next_position, *parts))
+        parts = map(_encode, (batch.events, batch.texts, batch.snapshots))
+        await run(_COMMIT, (self._next_position, *parts))
         self._next_position += len(batch.events)
 
     def _fail(self, batch: _Batch, cause: Exception) -> None:
@@ -154,6 +186,6 @@ class Journal:
         callers = batch.callers + self._queued.callers
         self._committing, self._queued, self._next_position = None, _Batch(), 0
         self.on_failure(error)
-        for caller, _ in callers:
-            if not caller.done():
-                caller.set_exception(error)
+        for caller in callers:
+            if not caller.future.done():
+                caller.future.set_exception(error)

@@ -3,7 +3,13 @@ import asyncio
 import pykka
 import pytest
 
-from reticent.actors.runtime import LoopActor, Reply, Scheduler
+from reticent.actors.runtime import (
+    MESSAGES_IN_A_ROW,
+    MESSAGES_PER_TURN,
+    LoopActor,
+    Reply,
+    Scheduler,
+)
 
 
 class Echo(LoopActor):
@@ -16,8 +22,12 @@ class Echo(LoopActor):
         return self.seen[-1]
 
 
+def idle_scheduler():
+    return Scheduler(on_idle=lambda: None, on_busy=lambda: None)
+
+
 async def test_awaiting_pauses_one_mailbox_and_keeps_its_order():
-    scheduler, gate = Scheduler(lambda: None), Reply()
+    scheduler, gate = idle_scheduler(), Reply()
     paused, free = Echo(scheduler), Echo(scheduler)
     paused.tell(gate)
     last = paused.actor_ref.ask(2, block=False)
@@ -33,7 +43,7 @@ async def test_awaiting_pauses_one_mailbox_and_keeps_its_order():
 
 
 async def test_no_caller_hangs_on_a_failure_or_a_stop():
-    actor = Echo(Scheduler(lambda: None))
+    actor = Echo(idle_scheduler())
     failed, paused, queued = actor.ask(0), actor.ask(Reply()), actor.ask(1)
     await asyncio.sleep(0)
     actor.halt(KeyError())
@@ -45,3 +55,18 @@ async def test_no_caller_hangs_on_a_failure_or_a_stop():
     ]
     with pytest.raises(pykka.ActorDeadError):
         actor.tell(1)
+
+
+async def test_a_flooded_actor_keeps_no_other_waiting_and_the_loop_gets_its_turns():
+    turns = []
+    scheduler = Scheduler(lambda: turns.append("idle"), lambda: turns.append("busy"))
+    flooded, other = Echo(scheduler), Echo(scheduler)
+    other.seen = flooded.seen
+    for _ in range(2 * MESSAGES_PER_TURN):
+        flooded.tell(1)
+    other.tell(2)
+    while scheduler.unhandled:
+        await asyncio.sleep(0)
+
+    assert flooded.seen.index(0.5) <= MESSAGES_IN_A_ROW
+    assert turns == ["busy", "busy", "idle"]
