@@ -26,5 +26,6 @@ class ChatEntity(Entity[ChatState]):
         return self.host.policy.for_chat(self.chat, self.state.moved_from)
 
     def record_words(self, event: Event, words: Words, person: int | None) -> None:
-        super().record_words(event, words, person)
+        self.record(event)
+        self.journal.attach(words, person, event.at_ms)
         self.recent.note(self.version, words.text, self.state)

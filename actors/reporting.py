@@ -28,16 +28,13 @@ class AskTurn(Struct):
     id: int
 
 
-FromCaller = Report | AskTurn
-
-
 class Reporting:
     def __init__(self, actor: ChatEntity) -> None:
         self._actor = actor
         self._cleared: set[int] = set()  # Those that were told to go,
         self._cleared_ms = NEVER  # and when the last was.
 
-    async def handle(self, message: FromCaller) -> bool | int | None:
+    async def handle(self, message: Report | AskTurn) -> bool | int | None:
         if isinstance(message, AskTurn):
             return await self._turn_of(message.id)
         return await self._reported(message)
