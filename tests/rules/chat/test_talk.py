@@ -38,3 +38,16 @@ async def test_turns_are_bounded_and_the_quietest_topic_goes_first(bot):
     topics = topics_of(bot)
     assert (len(topics), len(topics[1])) == (RECENT_TOPICS, RECENT_TURNS)
     assert 2 not in topics and RECENT_TOPICS + 9 in topics
+
+
+async def test_a_follow_up_is_heard_after_its_sender_has_left_the_recent_members(bot, monkeypatch):
+    monkeypatch.setattr("reticent.rules.chat.talk.RECENT_MEMBERS", 2)
+    await bot.restart(NO_DELAY)
+    await bot.say()
+    await bot.burst([bot.message("привет", sender=n, topic=9) for n in range(2, 9)])
+    assert 1 not in bot.system.actors[chat_stream(GROUP)].state.talk.members
+
+    await bot.say("а как его открыть?", sender=2)
+    assert (await bot.story()).decided.context.intent is None
+    await bot.say("а как его открыть?")
+    assert (await bot.story()).decided.context.intent.score > 0
