@@ -14,6 +14,7 @@ PROTECTED, TOKENS = 1, 800
 ANSWERABLE = ("question", "protected", "argument", "command", "photo", "voice", "room")
 PROTECTABLE = ("protected", "voice")
 EXEMPT = (*PROTECTABLE, "command")
+ORDERS = ("mute", "mute here", "ignore", "unignore", "wrong")
 
 
 @dataclass
@@ -25,6 +26,15 @@ class Said:
     sender: int
     kind: str
     reply_to: int | None
+    topic: int | None
+
+
+@dataclass
+class Thumb:
+    chat: int
+    question: int  # The bot's reply to it carries the thumb.
+    by: int
+    emoji: str
 
 
 @dataclass
@@ -33,6 +43,7 @@ class Shown:
     at_ms: int
     jumps: int  # How often the wall clock had been set by then.
     chat: int
+    id: int
     reply_to: int | None
     text: str
     reaction: str | None
@@ -54,13 +65,14 @@ def check(said, titles, shown, generations, log, has_budget):
         answers = [
             (asked[chat, post.reply_to], post)
             for post in posts
-            if post.chat == chat and asked[chat, post.reply_to].kind != "mute"
+            if post.chat == chat and asked[chat, post.reply_to].kind not in ORDERS
         ]
         messages = [message for message in said if message.chat == chat]
         # When a held question took its slot cannot be seen from outside, only that it waited.
         direct = [(question, post) for question, post in answers if question.kind != "room"]
         check_patience(messages, [answer for answer in answers if answer not in direct])
         check_silences(messages, direct)
+        check_ignoring(messages, [question for question, _ in answers])
         check_cooldown([(question, post) for question, post in answers if not post.reaction])
         check_chains([question for question, _ in direct], CHAIN, "got too many")
         check_share(messages, [(question, post) for question, post in direct if not post.reaction])
@@ -75,18 +87,31 @@ def check(said, titles, shown, generations, log, has_budget):
 def check_patience(messages, replies):
     for question, post in replies:
         assert post.at_ms >= question.at_ms + WAIT_MS, f"did not wait: {question}"
-        first = [
-            m for m in messages if m.reply_to == question.id and m.at_ms < question.at_ms + WAIT_MS
-        ]
+        helping = [m for m in messages if (m.kind, m.reply_to) == ("chatter", question.id)]
+        first = [m for m in helping if m.at_ms < question.at_ms + WAIT_MS]
         assert not first, f"answered {question} after a member had"
 
 
 def check_silences(messages, replies):
-    mutes = [message for message in messages if message.kind == "mute"]
     for question, _ in replies:
         assert question.kind in ANSWERABLE, f"answered {question}"
+        mutes = [
+            m
+            for m in messages
+            if m.kind == "mute" or (m.kind, m.topic) == ("mute here", question.topic)
+        ]
         muting = [m for m in mutes if m.step < question.step and question.at_ms < m.at_ms + MUTE_MS]
         assert not muting, f"answered {question} while muted"
+
+
+def check_ignoring(messages, questions):
+    authors = {message.id: message.sender for message in messages}
+    for question in questions:
+        orders = [m for m in messages if authors.get(m.reply_to) == question.sender]
+        lifted = [m.step for m in orders if m.kind == "unignore" and m.step <= question.step]
+        in_force = range(max(lifted, default=0) + 1, question.step)
+        ignoring = [m for m in orders if m.kind == "ignore" and m.step in in_force]
+        assert not ignoring, f"answered {question} while ignoring its sender"
 
 
 def check_cooldown(replies):
@@ -135,7 +160,7 @@ def check_generations(asked, generations, messages):
 
 
 def check_share(messages, replies):
-    entries = [(m.step, 1, None) for m in messages if m.kind not in ("bot", "mute")]
+    entries = [(m.step, 1, None) for m in messages if m.kind not in ("bot", *ORDERS)]
     entries += [(post.step, 0, post) for _, post in replies]
     entries.sort(key=lambda entry: entry[:2])
     past_the_limit = defaultdict(list)
@@ -189,3 +214,20 @@ def check_tokens(events):
         key = stream, event["at_ms"] // 86_400_000
         assert not reserves(event) or spent[key] < TOKENS, f"reserved after {spent[key]} tokens"
         spent[key] += event.get("prompt_tokens", 0) + event.get("completion_tokens", 0)
+
+
+def check_marks(said, thumbs, log):
+    """Each mark was given, to that very decision, and counts once however often it arrives."""
+    signs, given, marks = {"👍": "up", "👎": "down", "": None}, defaultdict(list), defaultdict(list)
+    for thumb in thumbs:
+        given[f"chat:{thumb.chat}", thumb.question, thumb.by].append(signs[thumb.emoji])
+    wrongs = Counter(f"chat:{message.chat}" for message in said if message.kind == "wrong")
+    for stream, event in ((stream, json.loads(payload)) for stream, payload in log):
+        if event["type"] == "marked" and event["sign"] == "wrong":
+            wrongs[stream] -= 1
+        elif event["type"] == "marked":
+            marks[stream, event["id"], event["by"]].append(event["sign"])
+    assert min(wrongs.values(), default=0) >= 0, "counted a /wrong twice"
+    for key, recorded in marks.items():
+        left = iter(given[key])
+        assert all(sign in left for sign in recorded), f"counted a thumb that nobody gave: {key}"

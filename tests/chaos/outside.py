@@ -49,9 +49,8 @@ class Outside:
         if key not in self._sent:
             self._sent[key] = 10_000 + len(self.shown)
             when = world.step, world.lived_ms(), world.faults["clock jump"]
-            self.shown.append(
-                c.Shown(*when, post.chat, post.reply_to, post.piece.text, post.reaction)
-            )
+            where = post.chat, self._sent[key], post.reply_to
+            self.shown.append(c.Shown(*when, *where, post.piece.text, post.reaction))
         if world.happens("lost answer", 0.1):
             await world.clock.sleep(FOR_EVER_MS)
         return None if post.reaction else self._sent[key]

@@ -21,8 +21,15 @@ KINDS = {
     "stale": (1, {"text": "@johnny_bot what time is it?"}),
     "stop": (0.2, {"text": "stop arguing"}),
     "mute": (0.2, {"text": "/mute 1m", "admin": True}),
+    "mute here": (0.3, {"text": "/mute 1m here", "admin": True}),
+    "ignore": (0.3, {"text": "/ignore", "admin": True}),
+    "unignore": (0.3, {"text": "/unignore", "admin": True}),
+    "wrong": (0.3, {"text": "/wrong", "admin": True}),
 }
 CHATS = (-1, -1, -2, c.PATIENT_CHAT)
+FORUM, TOPICS = -2, (None, 7)
+ADMIN, PEST = 5, 3  # Only the pest is ever ignored.
+THUMBS = (("👍",), ("👎",), ())
 
 
 @cache
@@ -43,6 +50,15 @@ def config_for(has_budget, has_memory):
         models = [{{ name = "model", base_url = "http://127.0.0.1:9", vision = true }}]
         """)
     )
+
+
+def aim(kind, sender, earlier):
+    """Who sends a message of this kind, and which of the chat's earlier ones it replies to."""
+    if kind in ("ignore", "unignore", "wrong"):
+        targets, sender = [m for m in earlier if m.sender == PEST], ADMIN
+    else:
+        targets = [m for m in earlier[-6:] if (kind, m.kind) == ("chatter", "room")]
+    return sender, targets[-1].id if targets and targets[-1].sender != sender else None
 
 
 def kinds(rng):
