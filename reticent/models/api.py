@@ -2,7 +2,9 @@
 
 import json
 from contextlib import aclosing, suppress
+from functools import cache
 from ipaddress import ip_address
+from ssl import SSLContext
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
@@ -39,7 +41,7 @@ class Api:
         hide(self.url.password)
         try:
             # Given a transport, the client reads no proxy from the environment itself.
-            transport = httpx2.AsyncHTTPTransport(proxy=_proxy_for(self.url))
+            transport = httpx2.AsyncHTTPTransport(verify=trusted(), proxy=_proxy_for(self.url))
         except (ValueError, httpx2.InvalidURL):
             raise ConfigError(
                 f"the proxy variable that applies to model {server.name} is not an http://, "
@@ -87,6 +89,12 @@ class Api:
                         break
             break
         return response.status_code, body
+
+
+@cache
+def trusted() -> SSLContext:
+    """One for all models: reading the system's certificates stalls the event loop."""
+    return httpx2.create_ssl_context()
 
 
 def _proxy_for(url: httpx2.URL) -> str | None:
