@@ -1,12 +1,10 @@
+import gc
 import os
 import runpy
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
-
-from tests.support.bot import Bot
-from tests.support.live import Live
 
 GUARD = Path(__file__).parent / "support" / "guard"
 runpy.run_path(str(GUARD / "sitecustomize.py"))
@@ -18,6 +16,12 @@ for name in list(os.environ):
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
+gc.set_threshold(50_000)  # Imports make a million objects, which the collector would walk often.
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
 
 @pytest.fixture
 def anyio_backend():
@@ -26,6 +30,8 @@ def anyio_backend():
 
 @pytest.fixture
 async def bot(tmp_path):
+    from tests.support.bot import Bot  # Not at the top, where it would hold up the workers' start.
+
     started = Bot(tmp_path / "bot.db")
     await started.restart()
     yield started
@@ -34,6 +40,8 @@ async def bot(tmp_path):
 
 @pytest.fixture
 async def live(tmp_path):
+    from tests.support.live import Live
+
     world = Live(tmp_path)
     await world.open()
     yield world

@@ -3,7 +3,6 @@
 import html
 import json
 import re
-import resource
 import sys
 import tracemalloc
 
@@ -226,9 +225,7 @@ def test_a_refusal_names_the_place_and_the_cause(read, content, name, cause):
         read(content, name)
 
 
-def capped():
-    resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))
-    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+CAPS = {"RLIMIT_DATA": 400 << 20, "RLIMIT_CPU": 20}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
@@ -249,7 +246,7 @@ def test_input_past_a_limit_is_refused_under_a_cap(tmp_path, start, name, cause)
         file.write(start)
         file.truncate(1 << 30)
 
-    assert cause in refusal("simulate", tmp_path / name, preexec_fn=capped)
+    assert cause in refusal("simulate", tmp_path / name, caps=CAPS)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
@@ -285,7 +282,7 @@ def test_no_pattern_is_slow_on_hostile_text(tmp_path):
     feed = write_lines(tmp_path / "in.jsonl", rows)
 
     assert len(
-        output("simulate", feed, "--bot", "Johnny", "--json", preexec_fn=capped).splitlines()
+        output("simulate", feed, "--bot", "Johnny", "--json", caps=CAPS).splitlines()
     ) == len(rows)
 
 

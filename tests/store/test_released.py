@@ -4,16 +4,15 @@ import asyncio
 import json
 
 import pytest
-from typer.testing import CliRunner
 
 from reticent import Message, Reticent
 from reticent.audit.verify import verify
-from reticent.cli import app
 from reticent.store.backup import back_up
 from reticent.store.database import open_store
 from reticent.store.recall import recall
 from tests.store.files import KINDS, printed_then, released, sql
 from tests.support.bot import ASK, OWNER, Bot
+from tests.support.commands import output
 
 FORMAT_1_EVENTS = """
     allowed amended answer_owed bot_spoke chat_named decided digest_handed_over digest_queued
@@ -54,13 +53,13 @@ def test_why_stats_and_events_say_all_that_they_said_then(tmp_path, kind, upgrad
     before = path.read_bytes()
 
     for command, then in printed_then(f"format-1-{kind}").items():
-        now = CliRunner().invoke(app, [*command.split(), f"--db={path}"], catch_exceptions=False)
+        now = output(*command.split(), f"--db={path}")
         if then.startswith("{"):
-            old, new = ([*map(json.loads, text.splitlines())] for text in (then, now.stdout))
+            old, new = ([*map(json.loads, text.splitlines())] for text in (then, now))
             assert as_much_as(old, new) == old, command
         else:
-            words = iter(now.stdout.split())
-            assert all(word in words for word in then.split()), f"{command}\n{then}\n{now.stdout}"
+            words = iter(now.split())
+            assert all(word in words for word in then.split()), f"{command}\n{then}\n{now}"
 
     assert path.read_bytes() == before
 
@@ -125,6 +124,6 @@ def test_a_simulation_goes_on_from_where_it_stopped(tmp_path):
     rows = [{"chat": -5, "id": id_, "sender": 2, "at": at, "text": "/ask why?"} for id_ in (32, 33)]
     more.write_text("\n".join(map(json.dumps, rows)))
 
-    done = CliRunner().invoke(app, ["simulate", str(more), f"--db={path}", "--json"])
+    printed = output("simulate", more, f"--db={path}", "--json")
 
-    assert [json.loads(line)["reason"] for line in done.stdout.splitlines()] == ["duplicate", None]
+    assert [json.loads(line)["reason"] for line in printed.splitlines()] == ["duplicate", None]

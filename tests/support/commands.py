@@ -4,14 +4,25 @@ import io
 import json
 import logging
 from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from subprocess import CompletedProcess
 from unittest.mock import patch
 
-from reticent.cli import main
+import typer.main
+
+from reticent.cli import app, main
+
+
+@cache
+def build_commands_once():
+    """Typer would build them from their signatures again for each command line."""
+    typer.main.get_command = cache(typer.main.get_command)
+    return typer.main.get_command(app)
 
 
 def reticent(*arguments):
     """From a test that is async, call it through `asyncio.to_thread`."""
+    build_commands_once()
     argv, status = ["run.py", *map(str, arguments)], 0
     with (
         patch("sys.argv", argv),

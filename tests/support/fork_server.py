@@ -5,14 +5,23 @@ import importlib
 import json
 import os
 import pkgutil
+import resource
 import signal
 import socket
 import sys
 from unittest.mock import patch
 
 import reticent
+from reticent.actors.system_stream import OverseerState
 from reticent.cli import main
-from reticent.rules.language.morphology import analyse
+from reticent.events.policy import ExtraWords
+from reticent.models.api import trusted
+from reticent.rules.chat.state import ChatState
+from reticent.rules.language.classifier import lexicon_for
+from reticent.rules.notify.letters import RecipientState
+from reticent.rules.notify.state import TypeState
+from reticent.store.folding import layout_of
+from tests.support.commands import build_commands_once
 
 
 def load_everything():
@@ -21,7 +30,12 @@ def load_everything():
             path = importlib.import_module(package.name).__path__
             for module in pkgutil.walk_packages(path, f"{package.name}."):
                 importlib.import_module(module.name)
-    analyse("слово")  # Loads the dictionaries.
+    # What every command would otherwise load or build for itself on first use.
+    lexicon_for(ExtraWords()).split("слово")
+    trusted()
+    for state_type in (ChatState, RecipientState, TypeState, OverseerState):
+        layout_of(state_type)
+    build_commands_once().commands["stats"].make_context("stats", ["--db", "any"])
     gc.freeze()
 
 
@@ -55,10 +69,13 @@ def next_command(requests):
 
 if __name__ == "__main__":
     load_everything()
-    sys.argv[1:], folder, environment, waits = next_command(socket.socket(fileno=int(sys.argv[1])))
+    requests = socket.socket(fileno=int(sys.argv[1]))
+    sys.argv[1:], folder, environment, waits, caps = next_command(requests)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
     for name, value in waits.items():
         patch(name, value).start()
+    for name, cap in caps.items():
+        resource.setrlimit(getattr(resource, name), (cap, cap))
     main()

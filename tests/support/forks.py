@@ -15,20 +15,18 @@ from tempfile import TemporaryFile
 
 ROOT = Path(__file__).parent.parent.parent
 COMMAND = [sys.executable, str(ROOT / "run.py")]
-_READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ")
+_READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "SSL_")
 
 
-def run(arguments, env, cwd=None, input="", timeout=120, preexec_fn=None):
-    """Like `subprocess.run`, with the output captured as text."""
+def run(arguments, env, cwd=None, input="", timeout=120, caps=None):
+    """Like `subprocess.run`, with the output captured as text.
+
+    `caps` are resource limits by name, which need a fork.
+    """
     arguments = [*map(str, arguments)]
-    if preexec_fn or not _can_fork(env):
-        options = {
-            "env": env,
-            "cwd": cwd,
-            "input": input,
-            "timeout": timeout,
-            "preexec_fn": preexec_fn,
-        }
+    if not _can_fork(env):
+        assert not caps
+        options = {"env": env, "cwd": cwd, "input": input, "timeout": timeout}
         return subprocess.run(
             [*COMMAND, *arguments], capture_output=True, encoding="utf-8", **options
         )
@@ -36,7 +34,8 @@ def run(arguments, env, cwd=None, input="", timeout=120, preexec_fn=None):
         files = [stack.enter_context(TemporaryFile("w+", encoding="utf-8")) for _ in range(3)]
         files[0].write(input)
         files[0].seek(0)
-        control = stack.enter_context(_fork(arguments, env, cwd, [f.fileno() for f in files]))
+        fds = [file.fileno() for file in files]
+        control = stack.enter_context(_fork(arguments, env, cwd, fds, caps=caps))
         control.settimeout(timeout)
         lines = stack.enter_context(control.makefile())
         pid = int(lines.readline())
@@ -114,11 +113,11 @@ def _can_fork(env):
     return sys.platform == "linux" and fixed(env) == fixed(_server()[1])
 
 
-def _fork(arguments, env, cwd, fds, waits=None):
+def _fork(arguments, env, cwd, fds, waits=None, caps=None):
     control, theirs = socket.socketpair()
     with theirs:
         socket.send_fds(_server()[0], [b"!"], [*fds, theirs.fileno()])
-    command = [arguments, str(cwd or Path.cwd()), dict(env), waits or {}]
+    command = [arguments, str(cwd or Path.cwd()), dict(env), waits or {}, caps or {}]
     control.sendall(json.dumps(command).encode() + b"\n")
     return control
 

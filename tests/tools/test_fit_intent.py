@@ -4,8 +4,6 @@ import pytest
 
 from tools.intent_data import FOLLOW_UP, irc_chats, telegram_chats
 
-fit_intent = pytest.importorskip("tools.fit_intent", exc_type=ImportError)
-
 HELPER, RIVAL = 1, 2
 
 
@@ -31,6 +29,7 @@ def export_in(folder):
 
 
 async def test_the_fit_finds_what_tells_the_labels_apart(tmp_path):
+    fit_intent = pytest.importorskip("tools.fit_intent", exc_type=ImportError)
     data = await fit_intent.examples("one", telegram_chats(export_in(tmp_path)))
     follow_ups = [example for example in data if example.group == FOLLOW_UP]
 

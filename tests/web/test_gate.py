@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 import aiohttp
 import pytest
 from jsonschema import validate
-from openapi_spec_validator import validate as validate_description
 
 from reticent.audit.verify import verify
 from reticent.web.api import Api
@@ -45,6 +44,8 @@ async def http(bot):
 
 
 async def test_the_description_is_valid_and_has_exactly_the_real_routes(bot, http):
+    from openapi_spec_validator import validate as validate_description  # Slow to import.
+
     validate_description(http.description)
     pages = set(map(path_of, Dashboard(bot.reader).routes()))
 
