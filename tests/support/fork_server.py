@@ -25,6 +25,7 @@ from tests.support.commands import build_commands_once
 
 
 def load_everything():
+    gc.disable()
     for package in pkgutil.iter_modules(reticent.__path__, "reticent."):
         if package.ispkg and package.name != "reticent.integrations":
             path = importlib.import_module(package.name).__path__
@@ -37,6 +38,7 @@ def load_everything():
         layout_of(state_type)
     build_commands_once().commands["stats"].make_context("stats", ["--db", "any"])
     gc.freeze()
+    gc.enable()
 
 
 def next_command(requests):
