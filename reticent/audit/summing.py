@@ -128,11 +128,11 @@ async def sum_up(table: Table, is_wanted: Callable[[], bool] = lambda: True) -> 
 async def keep_summing(store: Store) -> None:
     """For a process that writes. It gives way whenever a decision is on its way to the disk."""
     while True:
+        await asyncio.sleep(_POLL_SECONDS)  # First, since a start-up has more urgent reading to do.
         try:
             await sum_up(Table.of(store), lambda: not store.journal.backlog)
         except ReticentError as error:
             log.warning("the totals will be summed later: %s", error)
-        await asyncio.sleep(_POLL_SECONDS)
 
 
 def _encode(totals: Totals) -> str:

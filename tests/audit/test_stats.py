@@ -98,7 +98,8 @@ async def test_a_reply_that_ends_after_the_summing_counts_once_as_it_ended(bot):
     assert (await report(bot.reader, "UTC")).total == ended
 
 
-async def test_a_writer_sums_in_the_background_and_anew_for_another_zone(bot):
+async def test_a_writer_sums_in_the_background_and_anew_for_another_zone(bot, monkeypatch):
+    monkeypatch.setattr("reticent.audit.summing._POLL_SECONDS", 0.01)
     await bot.say("просто болтаем")
     for zone, date in (("UTC", "2025-06-15"), (ZONE, "2025-06-16")):
         await bot.restart(f"timezone = '{zone}'")
