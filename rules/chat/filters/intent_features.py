@@ -10,12 +10,13 @@ from msgspec import Struct
 from reticent.events.overlap import Overlap
 from reticent.events.reading import Reading
 from reticent.events.terms import Target
-from reticent.rules.chat.talk import Turn
+from reticent.rules.chat.talk import RECENT_TURNS, Turn
 
 _BOT, _OTHER, _ROOM = Target.BOT, Target.OTHER, Target.ROOM
 _READING_MS = 60_000  # A pause shorter than this says nothing: the turn was being read.
 _LONG_SILENCE = 3  # As a `_pause`: eight minutes.
 _PRESENT_MS = 600_000
+_LOG = [log2(1 + count) for count in range(RECENT_TURNS + 1)]
 
 Features = dict[str, float]
 
@@ -43,7 +44,7 @@ def options(scene: Scene, reading: Reading, overlap: Overlap) -> list[Option]:
     is_bystander = not any(turn.by is _BOT and turn.to == sender for turn in turns)
     crowd = _crowd(scene)
     listeners: dict[int | Target, int | Target] = {}  # Whom each has last addressed.
-    found, said_since, previous = [], len(own), None
+    found, said_since, previous, last = [], len(own), None, len(turns) - 1
     for n, turn in enumerate(turns):
         by, to = turn.by, turn.to
         follows_theirs, previous = previous == sender, by
@@ -52,12 +53,12 @@ def options(scene: Scene, reading: Reading, overlap: Overlap) -> list[Option]:
             continue
         if to is not _ROOM:
             listeners[by] = to
-        age, distance = _pause(scene, turn), log2(len(turns) - n)
+        age, distance, since = _pause(scene, turn), _LOG[last - n], _LOG[said_since]
         features = {
             "age": age,
             "turns_ago": distance,
-            "shared_words": log2(1 + shared[n]),
-            "their_messages_since": log2(1 + said_since),
+            "shared_words": log2(1 + shared[n]) if shared[n] else 0.0,
+            "their_messages_since": since,
             "asked_a_question": turn.asks,
         }
         if listeners.get(by) == sender:
@@ -74,7 +75,7 @@ def options(scene: Scene, reading: Reading, overlap: Overlap) -> list[Option]:
         if by is _BOT:
             features["names_the_bot"] = reading.about
             features["in_a_crowd"] = crowd
-            features["their_messages_in_a_crowd"] = crowd * features["their_messages_since"]
+            features["their_messages_in_a_crowd"] = crowd * since
             if is_bystander:
                 features["has_not_spoken_to_them"] = 1
                 features["bystander_in_a_crowd"] = crowd
