@@ -30,7 +30,8 @@ async def author_of(actor: ChatEntity, message_id: int) -> tuple[bool, int | Non
 async def replied_to(actor: ChatEntity, message: Message) -> tuple[Target, int | None]:
     if message.reply_to_bot or message.reply_to is None:
         return Target.BOT, None
-    known, author = await author_of(actor, message.reply_to)
-    if known and author is None:
-        return Target.BOT, None
+    if (author := actor.state.authors.get(message.reply_to)) is None:
+        known, author = await author_of(actor, message.reply_to)
+        if known and author is None:
+            return Target.BOT, None
     return Target.SELF if author == message.sender else Target.OTHER, author

@@ -92,7 +92,7 @@ class Journal:
 
     @property
     def backlog(self) -> int:
-        return len(self._queued.events) + len(self._committing.events if self._committing else ())
+        return len(self._queued.events) + (len(self._committing.events) if self._committing else 0)
 
     def append(self, stream: str, version: int, event: Event) -> None:
         """Appends made without an `await` between them commit together or not at all."""
@@ -102,7 +102,8 @@ class Journal:
 
     def attach(self, words: Words, person: int | None, at_ms: int | None) -> None:
         """Give the event just appended its words."""
-        self._queued.texts.append(_TextRow(len(self._queued.events) - 1, person, at_ms, words))
+        batch = self._queued
+        batch.texts.append(_TextRow(len(batch.events) - 1, person, at_ms, words))
 
     def retract(self, count: int) -> None:
         """Take back the last appends, made since the last `await`."""

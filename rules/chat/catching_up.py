@@ -9,16 +9,14 @@ from collections.abc import Iterable
 from reticent.events.chat import ChatEvent, Decided, SlotReturned, SlotTaken
 from reticent.events.evidence import Reason
 from reticent.events.reply import ModelTried, ReplyDrafted, ReplyEnded, SendStarted
-from reticent.rules.chat import authors
+from reticent.rules.chat import authors, room, talk
 from reticent.rules.chat.evolve import (
     FOLLOWED_UP,
     OUTSIDE_THE_WINDOW,
     evolve,
     follow_up,
-    members_spoke,
 )
 from reticent.rules.chat.state import ChatState
-from reticent.rules.chat.talk import Stretch
 
 _MORE_THAN_TALK = OUTSIDE_THE_WINDOW | {Reason.WAITING_FOR_PEOPLE}
 # These neither read nor change who spoke. Any other event ends a stretch.
@@ -27,7 +25,7 @@ _BESIDE_THE_TALK = frozenset({SlotTaken, SlotReturned, ModelTried, ReplyDrafted,
 
 def catch_up(state: ChatState, events: Iterable[ChatEvent], before: int) -> None:
     """The `events` are those that follow the version `before`."""
-    stretch: Stretch = []
+    stretch: list[tuple[int, Decided]] = []
     topic = None
     for version, event in enumerate(events, before + 1):
         if type(event) is Decided:
@@ -48,9 +46,11 @@ def catch_up(state: ChatState, events: Iterable[ChatEvent], before: int) -> None
     _end(state, stretch)
 
 
-def _end(state: ChatState, stretch: Stretch) -> None:
+def _end(state: ChatState, stretch: list[tuple[int, Decided]]) -> None:
     if stretch:
         state.arrived_ms, state.replies_to_bots = stretch[-1][1].at_ms, 0
         authors.note_all(state, stretch)
-        members_spoke(state, stretch)
+        state.turn += len(stretch)
+        talk.members_spoke(state.talk, stretch)
+        room.members_spoke(state.room, stretch)
         stretch.clear()

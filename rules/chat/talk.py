@@ -1,5 +1,7 @@
 """Who spoke lately, and to whom. The intent score is made from it."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct, field
 
 from reticent.events.chat import Decided
@@ -14,7 +16,9 @@ WORDS_KEPT_MS = 3_600_000  # An older turn still counts, but not by its words.
 # Looking a member up on its enum is slow, and a replay does it for every event.
 _BOT, _OTHER, _ROOM, _NO_CALL = Target.BOT, Target.OTHER, Target.ROOM, Addressed.NONE
 
-Stretch = list[tuple[int, Decided]]  # Members' messages in a row in one topic, with their versions.
+Stretch = Sequence[
+    tuple[int, Decided]
+]  # Members' messages in a row in one topic, with their versions.
 
 
 class Turn(Struct, array_like=True, gc=False):
@@ -79,19 +83,28 @@ def bot_spoke(
         member.topic, member.asked = topic, asks
 
 
-def members_spoke(talk: Talk, stretch: Stretch) -> None:
-    for version, event in stretch:
-        member = talk.members.get(event.heard.sender) or _join(talk, event.heard.sender)
-        member.version = version
-        if event.reading.bare and event.reason is Reason.NOISE and _aim(event) is _BOT:
-            member.called, member.called_ms, member.topic = version, event.at_ms, event.heard.topic
-    topic = event.heard.topic
-    turns = talk.topics.get(topic or 0) or _open(talk, topic)
-    for version, event in stretch[-RECENT_TURNS:]:
-        asks = event.reading.kind in REQUESTS
-        turns.append(Turn(event.at_ms, version, event.heard.sender, _aim(event), asks, event.id))
+def member_spoke(talk: Talk, event: Decided, version: int) -> None:
+    heard, reading = event.heard, event.reading
+    member = talk.members.get(heard.sender) or _join(talk, heard.sender)
+    member.version, aim = version, _aim(event)
+    if reading.bare and aim is _BOT and event.reason is Reason.NOISE:
+        member.called, member.called_ms, member.topic = version, event.at_ms, heard.topic
+    turns = talk.topics.get(heard.topic or 0) or _open(talk, heard.topic)
+    turns.append(Turn(event.at_ms, version, heard.sender, aim, reading.kind in REQUESTS, event.id))
     if len(turns) > RECENT_TURNS:
-        del turns[:-RECENT_TURNS]
+        del turns[0]
+
+
+def members_spoke(talk: Talk, stretch: Stretch) -> None:
+    """As `member_spoke` would for each. Only the last few leave more than their version behind."""
+    for version, event in stretch[:-RECENT_TURNS]:
+        member = talk.members.get(event.heard.sender)
+        if member is None or event.reading.bare:
+            member_spoke(talk, event, version)
+        else:
+            member.version = version
+    for version, event in stretch[-RECENT_TURNS:]:
+        member_spoke(talk, event, version)
 
 
 def _aim(event: Decided) -> int | Target:
