@@ -64,12 +64,30 @@ async def following(
             f"SELECT min(position), max(position) FROM events WHERE {period}", *moments
         )
         after, until = max(after, (first or 1) - 1), min(until, last or 0)
+    if query.stream and until - after > 10 * PAGE:
+        async for page in _along_its_stream(reader, query, after, until):
+            yield page
+        return
     # The `+` keeps SQLite off the stream's index, which would mean sorting it for every page.
     where, parameters = _conditions(query, stream_column="+stream", time_column="+events.at_ms")
     where += f" AND position > ? AND position <= ? ORDER BY position LIMIT {PAGE}"
     while page := await reader.select(where, *parameters, after, until):
         yield page
         after = page[-1].position
+
+
+async def _along_its_stream(
+    reader: Reader, query: Query, after: int, until: int
+) -> AsyncIterator[list[Stored]]:
+    """Over a long stretch, this spares reading every other stream's events."""
+    ((first, last),) = await reader.rows(
+        "SELECT min(version), max(version) FROM events"
+        " WHERE stream = ? AND +position > ? AND +position <= ?",
+        *(query.stream, after, until),
+    )
+    while first and (page := await between_versions(reader, query, first, last, PAGE)):
+        yield page
+        first = page[-1].version + 1
 
 
 async def between_versions(
