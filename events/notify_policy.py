@@ -6,7 +6,7 @@ from msgspec import Meta, field
 from msgspec.structs import force_setattr
 
 from reticent.events.notification import normal_type
-from reticent.events.section import Seconds, Section
+from reticent.events.section import Seconds, Section, Word
 from reticent.events.terms import Urgency
 
 OWNER = 0  # As a recipient: whoever `owner.id` names when the message leaves.
@@ -65,3 +65,10 @@ class Notify(Section, frozen=True):
             earlier = merged.get(normal_type(name), ())
             merged[normal_type(name)] = (*earlier, *map(address_of, listed))
         force_setattr(self, "recipients", merged)
+
+
+class Watch(Section, frozen=True):
+    keywords: tuple[Word, ...] = ()
+    mentions: bool = True
+    type: str = "watch"
+    priority: Urgency = Urgency.NORMAL

@@ -24,9 +24,15 @@ def config(tmp_path):
 
 
 def test_the_public_names_and_a_light_import():
-    loaded = "import sys, reticent; print({'telethon', 'aiohttp', 'httpx2'} & set(sys.modules))"
+    script = """if True:
+        import sys, reticent.cli
+        print({'pykka', 'reticent.rules.language.classifier'} & set(sys.modules))
+        from reticent import *
+        print({'telethon', 'aiohttp', 'httpx2'} & set(sys.modules))
+    """
 
-    assert subprocess.check_output([sys.executable, "-c", loaded], text=True) == "set()\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n" * 2
+    assert set(reticent.__all__) <= set(dir(reticent)) and not hasattr(reticent, "Reticnet")
     assert {"Reticent", "Message", "Decision", "ReticentError"} <= set(reticent.__all__)
 
 

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from reticent import admin
 from reticent.cli.options import DEFAULT_DB, Db, Json, synchronous
 from reticent.config import load_config
 from reticent.events.errors import InputError, StoreError
@@ -30,6 +29,8 @@ async def notify(
     json: Json = False,
 ) -> None:
     """Store a notification, whether or not the bot is running."""
+    from reticent import admin
+
     notification = Notification(type=type, title=title, body=body, priority=priority.value, id=id)
     policy = load_config(config).policy() if config else None
     receipt = await admin.request(db, admin.Notify(check_notification(notification)), policy)
@@ -46,6 +47,8 @@ async def snooze(
     json: Json = False,
 ) -> None:
     """Hold a type, urgent ones too. Then one digest tells what came."""
+    from reticent import admin
+
     check_type(type)
     seconds = 0 if span.strip().lower() in ("off", "0") else duration(span)
     if seconds is None:
@@ -62,6 +65,8 @@ async def ack(
     json: Json = False,
 ) -> None:
     """Hold the repeats and reminders of what was sent, until it resolves or changes."""
+    from reticent import admin
+
     if not db.is_file():
         raise StoreError(f"{db}: there is no store here")
     if type is not None:

@@ -25,16 +25,11 @@ from reticent.cli.options import (
     synchronous,
 )
 from reticent.cli.printing import quoted, totals_table
-from reticent.cli.simulate import simulate_messages, simulate_notifications
-from reticent.cli.tuning import tune_store
 from reticent.config import load_config
 from reticent.events.base import CHAT, stream_key
 from reticent.events.errors import InputError
 from reticent.events.policy import Policy
-from reticent.sim.case import case_of
 from reticent.sim.changes import Described, described
-from reticent.sim.demo import play
-from reticent.sim.whatif import ASSUMPTION, compare, policy_to_try, replayed
 from reticent.store.reader import Reader, open_reader
 from reticent.terminal import say, say_json, warn
 
@@ -47,6 +42,8 @@ async def demo(
     db: Annotated[Path | None, typer.Option(metavar="FILE", help="A new store to leave.")] = None,
 ) -> None:
     """Play a bundled evening in a group, offline."""
+    from reticent.sim.demo import play
+
     if db is not None and db.exists():
         raise InputError(f"{db}: the file exists, and the demo needs a new store")
     names = (Path("demo.db" if n == 1 else f"demo-{n}.db") for n in count(1))
@@ -69,6 +66,8 @@ async def simulate(
     json: Json = False,
 ) -> None:
     """Decide every message of a file. Sends nothing and calls no model."""
+    from reticent.cli.simulate import simulate_messages, simulate_notifications
+
     policy = load_config(config).policy(shadow=shadow)
     if notifications:
         await simulate_notifications(file, policy, db, json)
@@ -86,6 +85,8 @@ async def case(
     json: AlwaysJson = False,
 ) -> None:
     """Print a message and its past as input for `simulate`, with names and ids replaced."""
+    from reticent.sim.case import case_of
+
     async with open_reader(db) as reader:
         if link is not None:
             chat, message = await resolve_link(reader, link)
@@ -113,6 +114,8 @@ async def replay(
     json: Json = False,
 ) -> None:
     """Verify the recorded decisions, try another policy, or show the windows at a moment."""
+    from reticent.sim.whatif import policy_to_try, replayed
+
     settings = config and load_config(config)
     if chat is not None and until is None:
         raise InputError("--chat goes with --until")
@@ -143,6 +146,9 @@ async def tune(
     json: Json = False,
 ) -> None:
     """Search by replay for limits that meet a share, and a threshold that fits the marks."""
+    from reticent.cli.tuning import tune_store
+    from reticent.sim.whatif import policy_to_try
+
     settings = config and load_config(config)
     async with open_reader(db) as reader:
         groups = [id_ for id_ in await _chats(reader) if id_ < 0]
@@ -169,6 +175,8 @@ async def _show_windows(reader: Reader, chat: int | None, until: str, json: bool
 
 
 async def _show_comparison(reader: Reader, policy: Policy, json: bool) -> None:
+    from reticent.sim.whatif import ASSUMPTION, compare
+
     found = await compare(reader, policy)
     changes, score = await described(reader, found.changes)
     if json:

@@ -7,11 +7,10 @@ from msgspec.structs import replace
 
 from reticent.config.answers import Answer, Model, Server
 from reticent.events.checks import MAX_ID
-from reticent.events.notify_policy import Notify
+from reticent.events.notify_policy import Notify, Watch
 from reticent.events.policy import ChatSettings, Language, Policy
 from reticent.events.section import Section, Username
 from reticent.events.terms import Medium
-from reticent.rules.notify.watch import Watch
 
 
 class Owner(Section, frozen=True):

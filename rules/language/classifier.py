@@ -8,7 +8,7 @@ from reticent.events.inputs import Message
 from reticent.events.policy import Bot, ExtraWords, Noise
 from reticent.events.reading import Reading
 from reticent.events.terms import REQUESTS, Addressed, Kind
-from reticent.rules.language import acts, stops
+from reticent.rules.language import VERSION, acts, stops
 from reticent.rules.language import traits as t
 from reticent.rules.language.asking import wants_depth
 from reticent.rules.language.clauses import clauses_of, greets
@@ -20,7 +20,6 @@ from reticent.rules.language.prose import Prose, prose_of
 from reticent.rules.language.room import is_open_to_all, speaks_to_all
 from reticent.rules.language.thanks import is_acknowledgement
 
-VERSION = 2  # Raise it with any change to the rules, the word lists or the intent weights.
 _NAMELESS = "@_"
 _MERE_CALL = t.OPENER | t.BREAK
 _NOBODY: frozenset[str] = frozenset()

@@ -2,21 +2,13 @@
 
 from reticent.events.inputs import CHANNEL_BASE, Message
 from reticent.events.notification import Notification
+from reticent.events.notify_policy import Watch
 from reticent.events.policy import ExtraWords, Language
-from reticent.events.section import Section, Word
-from reticent.events.terms import Urgency
 from reticent.rules.language.classifier import lexicon_for
 from reticent.rules.language.morphology import lemmas_of
 from reticent.rules.notify.phrases import PHRASES
 
 _QUOTED_CHARS = 500
-
-
-class Watch(Section, frozen=True):
-    keywords: tuple[Word, ...] = ()
-    mentions: bool = True
-    type: str = "watch"
-    priority: Urgency = Urgency.NORMAL
 
 
 def message_link(chat: int, message_id: int, username: str | None = None) -> str | None:

@@ -1,5 +1,6 @@
 from reticent import Message
-from reticent.rules.notify.watch import Watch, watched
+from reticent.events.notify_policy import Watch
+from reticent.rules.notify.watch import watched
 from tests.support.bot import OWNER
 
 
