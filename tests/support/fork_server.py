@@ -1,5 +1,6 @@
 """Loads the product once, then forks a real process for each command line that it is sent."""
 
+import atexit
 import gc
 import importlib
 import json
@@ -9,6 +10,7 @@ import resource
 import signal
 import socket
 import sys
+import threading
 from unittest.mock import patch
 
 import reticent
@@ -69,6 +71,22 @@ def next_command(requests):
             os._exit(0)
 
 
+def run_and_exit():
+    """Ends as Python would, except for freeing every module, which is slow."""
+    status = 0
+    try:
+        main()
+    except SystemExit as ending:
+        if not isinstance(ending.code, int | None):
+            raise
+        status = ending.code or 0
+    threading._shutdown()
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
+
+
 if __name__ == "__main__":
     load_everything()
     requests = socket.socket(fileno=int(sys.argv[1]))
@@ -80,4 +98,4 @@ if __name__ == "__main__":
         patch(name, value).start()
     for name, cap in caps.items():
         resource.setrlimit(getattr(resource, name), (cap, cap))
-    main()
+    run_and_exit()
