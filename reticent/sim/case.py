@@ -32,7 +32,7 @@ from reticent.store.search import Query, about_all, between_versions, newest, pe
 MOST_EVENTS = 10_000
 _MOST_ORDERS = 200
 _ORDERS = ("muted", "unmuted", "mode_set", "ignored", "unignored")
-_DAY_SECONDS = 26 * 3600  # The longest that a day's budget can look back, and then some.
+_BUDGET_REACH_SECONDS = 26 * 3600  # More than the longest local day.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -62,7 +62,7 @@ async def case_of(reader: Reader, story: Story) -> Case:
     windows = (settings.intent.window, settings.bot_share.max_age, settings.reply_chain.window)
     reach = max(*windows, settings.stop.seconds, settings.patient.seconds) + settings.gate.max_age
     tried: list[tuple[bool, Case]] = []
-    for seconds in (reach, 4 * reach, 4 * reach + _DAY_SECONDS):
+    for seconds in (reach, 4 * reach, 4 * reach + _BUDGET_REACH_SECONDS):
         events = await _past(reader, story, story.decided.at_ms - round(seconds * 1000))
         script, messages = await _disguised(reader, story, events, policy, people)
         again = await _simulated(script, messages)
