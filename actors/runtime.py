@@ -189,8 +189,7 @@ class LoopActor(pykka.Actor):
         self._actor_ref = pykka.ActorRef(self)
 
     def ask(self, message: object) -> Reply[Any]:
-        reply: Any = self._actor_ref.ask(message, block=False)
-        return reply  # type: ignore[no-any-return]
+        return self._actor_ref.ask(message, block=False)  # type: ignore[return-value]
 
     def tell(self, message: object) -> None:
         self._actor_ref.tell(message)
