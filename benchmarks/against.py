@@ -21,7 +21,7 @@ folder = pathlib.Path(sys.argv[1])
 ways = {"beforehand": True, "whole": False}
 waves = {way: list(waves_of(traffic(8_000), classified=ways[way])) for way in ways}
 log = folder / "log.db"
-asyncio.run(sides.reticent(waves_of(traffic(60_000, chats=20), classified=True), log))
+asyncio.run(sides.reticent(waves_of(traffic(100_000, chats=50), classified=True), log))
 gc.freeze()
 
 async def once(n, what):
