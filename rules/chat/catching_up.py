@@ -1,56 +1,83 @@
 """Folds a page of the log to the state that `evolve` would give, in fewer steps.
 
 Most of a log is members talking. A stretch of that is shown to the windows at once, and they skip
-what its later messages would only push out again.
+what later messages would only push out again.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
 
-from reticent.events.chat import ChatEvent, Decided, SlotReturned, SlotTaken
+from reticent.events.chat import Decided, SlotReturned, SlotTaken
 from reticent.events.evidence import Reason
-from reticent.events.reply import ModelTried, ReplyDrafted, ReplyEnded, SendStarted
+from reticent.events.reply import ModelTried, ReplyDrafted, ReplyEnded, ReplySent, SendStarted
 from reticent.rules.chat import authors, room, talk
-from reticent.rules.chat.evolve import (
-    FOLLOWED_UP,
-    OUTSIDE_THE_WINDOW,
-    evolve,
-    follow_up,
-)
+from reticent.rules.chat.evolve import FOLLOWED_UP, OUTSIDE_THE_WINDOW, evolve, follow_up
 from reticent.rules.chat.state import ChatState
 
 _MORE_THAN_TALK = OUTSIDE_THE_WINDOW | {Reason.WAITING_FOR_PEOPLE}
-# These neither read nor change who spoke. Any other event ends a stretch.
+# These neither read nor change who spoke, and the next only add a turn. Any other ends a stretch.
 _BESIDE_THE_TALK = frozenset({SlotTaken, SlotReturned, ModelTried, ReplyDrafted, SendStarted})
+_TAKE_A_TURN = frozenset({ReplySent, ReplyEnded})
 
 
-def catch_up(state: ChatState, events: Iterable[ChatEvent], before: int) -> None:
+class _Stretch:
+    """Members' messages in one topic that the windows have yet to see."""
+
+    def __init__(self, state: ChatState, outlived: dict[int | None, int]) -> None:
+        self.messages: list[tuple[int, Decided]] = []
+        self.topic: int | None = None
+        self._state, self._outlived, self._turns_taken = state, outlived, 0
+
+    def take_turns(self) -> None:
+        if waiting := self.messages[self._turns_taken :]:
+            is_outlived = waiting[-1][0] < self._outlived.get(self.topic, 0)
+            # The last turn is taken even so: by it, the quietest topic is chosen to be dropped.
+            talk.members_spoke(self._state.talk, waiting, 1 if is_outlived else talk.RECENT_TURNS)
+            self._state.turn += len(waiting)
+            self._turns_taken = len(self.messages)
+
+    def end(self) -> None:
+        if messages := self.messages:
+            self.take_turns()
+            self._state.arrived_ms, self._state.replies_to_bots = messages[-1][1].at_ms, 0
+            authors.note_all(self._state, messages)
+            room.members_spoke(self._state.room, messages)
+            messages.clear()
+            self._turns_taken = 0
+
+
+def catch_up(state: ChatState, events: Sequence[Any], before: int) -> None:
     """The `events` are those that follow the version `before`."""
-    stretch: list[tuple[int, Decided]] = []
-    topic = None
-    for version, event in enumerate(events, before + 1):
-        if type(event) is Decided:
-            heard, reason = event.heard, event.reason
-            is_odd = heard.edited or heard.is_bot or heard.channel_post or heard.album is not None
-            if not (is_odd or reason in _MORE_THAN_TALK):
-                if heard.topic != topic:
-                    _end(state, stretch)
-                    topic = heard.topic
-                stretch.append((version, event))
-                if reason in FOLLOWED_UP:
-                    follow_up(state, event, version)
-                continue
-        is_unseen = type(event) is ReplyEnded and not event.maybe_shown
-        if not (is_unseen or type(event) in _BESIDE_THE_TALK):
-            _end(state, stretch)
+    is_talk = [
+        type(event) is Decided
+        and event.reason not in _MORE_THAN_TALK
+        and not (event.heard.edited or event.heard.is_bot or event.heard.channel_post)
+        and event.heard.album is None
+        for event in events
+    ]
+    stretch = _Stretch(state, _outlived(events, is_talk, before))
+    for n, event in enumerate(events):
+        version = before + n + 1
+        if is_talk[n]:
+            if event.heard.topic != stretch.topic:
+                stretch.end()
+                stretch.topic = event.heard.topic
+            stretch.messages.append((version, event))
+            if event.reason in FOLLOWED_UP:
+                follow_up(state, event, version)
+            continue
+        if type(event) in _TAKE_A_TURN:
+            stretch.take_turns()
+        elif type(event) not in _BESIDE_THE_TALK:
+            stretch.end()
         evolve(state, event, version)
-    _end(state, stretch)
+    stretch.end()
 
 
-def _end(state: ChatState, stretch: list[tuple[int, Decided]]) -> None:
-    if stretch:
-        state.arrived_ms, state.replies_to_bots = stretch[-1][1].at_ms, 0
-        authors.note_all(state, stretch)
-        state.turn += len(stretch)
-        talk.members_spoke(state.talk, stretch)
-        room.members_spoke(state.room, stretch)
-        stretch.clear()
+def _outlived(events: Sequence[Any], is_talk: list[bool], before: int) -> dict[int | None, int]:
+    """For a topic that fills the page's end, the version before which its turns are pushed out."""
+    last = list(islice((n for n in reversed(range(len(events))) if is_talk[n]), talk.RECENT_TURNS))
+    topics = {events[n].heard.topic for n in last}
+    is_full = len(last) == talk.RECENT_TURNS and len(topics) == 1
+    return {topics.pop(): before + last[-1] + 1} if is_full else {}

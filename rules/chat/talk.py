@@ -95,15 +95,15 @@ def member_spoke(talk: Talk, event: Decided, version: int) -> None:
         del turns[0]
 
 
-def members_spoke(talk: Talk, stretch: Stretch) -> None:
-    """As `member_spoke` would for each. Only the last few leave more than their version behind."""
-    for version, event in stretch[:-RECENT_TURNS]:
+def members_spoke(talk: Talk, stretch: Stretch, lasting: int) -> None:
+    """As `member_spoke` would for each, where only the turns of the last few are `lasting`."""
+    for version, event in stretch[:-lasting]:
         member = talk.members.get(event.heard.sender)
         if member is None or event.reading.bare:
             member_spoke(talk, event, version)
         else:
             member.version = version
-    for version, event in stretch[-RECENT_TURNS:]:
+    for version, event in stretch[-lasting:]:
         member_spoke(talk, event, version)
 
 
