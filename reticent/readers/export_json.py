@@ -75,7 +75,7 @@ def read_export(path: Path, timezone: str) -> Iterator[Message]:
                         if part == "chat":
                             break
                         place = f"message {fields.get('id')}"
-                        has_tagged_ids |= type(fields.get("from_id", fields.get("actor_id"))) is int
+                        has_tagged_ids |= _is_tagged(fields)
                         _take(fields, timezone, spool, topics)
                         place = f"after {place}"
                     else:
@@ -95,6 +95,14 @@ def read_export(path: Path, timezone: str) -> Iterator[Message]:
         raise InputError(f"{path}: no `messages` here; export from the chat's own menu")
 
 
+def _is_tagged(fields: dict[str, Any]) -> bool:
+    """Whether its sender's id is a bare number, as before April 2021, even if saved as text."""
+    peer = fields.get("from_id", fields.get("actor_id"))
+    if isinstance(peer, str):  # Every export with `date_unixtime` is from later.
+        return peer.isdigit() and "date_unixtime" not in fields
+    return type(peer) in (int, float)
+
+
 def _take(fields: dict[str, Any], timezone: str, spool: Spool[Message], topics: Topics) -> None:
     if fields.get("action") == "topic_created":
         topics.roots.add(convert(fields, _Entry).id)
@@ -104,7 +112,7 @@ def _take(fields: dict[str, Any], timezone: str, spool: Spool[Message], topics: 
     if entry.date_unixtime is None and entry.date is None:
         raise InputError("missing `date`")
     text, spans = _text_of(entry.text or "")
-    sender = _peer_id(entry.from_id, entry.name)
+    sender = _peer_id(entry.from_id, entry.name, _is_tagged(fields))
     message = Message(
         chat=0,
         id=entry.id,
@@ -146,7 +154,7 @@ def _in_chat(chat: _Chat, has_tagged_ids: bool, messages: Iterator[Message]) -> 
         )
 
 
-def _peer_id(peer: str | int | None, name: str | None) -> int:
+def _peer_id(peer: str | int | None, name: str | None, is_tagged: bool) -> int:
     if peer is None:
         return id_from_name(name or "")
     if isinstance(peer, int):
@@ -155,6 +163,8 @@ def _peer_id(peer: str | int | None, name: str | None) -> int:
     if found is None:
         raise InputError(f"`from_id` is {peer[:40]!r}, not like user123 or channel123")
     bare = int(found[2])
+    if is_tagged:
+        return _peer_id(bare, name, is_tagged)
     return {"channel": CHANNEL_BASE - bare, "chat": -bare}.get(found[1], bare)
 
 

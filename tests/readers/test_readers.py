@@ -124,6 +124,24 @@ def test_telegrams_own_escapes_are_repaired_wherever_they_fall(read, text, paddi
     assert read(written.replace(" ", " " * padding, 1))[0].text == text
 
 
+@pytest.mark.parametrize("saved_as", [int, float, str])
+def test_an_old_exports_ids_are_the_same_however_they_were_saved(read, saved_as):
+    member, group = saved_as(2**32 + 7), saved_as(2**33 + 42)
+
+    found = read(export(entry(1, from_id=member), entry(2, from_id=group), id=group))
+
+    assert [(m.chat, m.sender) for m in found] == [
+        (-(10**12) - 42, 7),
+        (-(10**12) - 42, -(10**12) - 42),
+    ]
+
+
+def test_a_later_exports_bare_id_is_kept_whole(read):
+    (found,) = read(export(entry(1, from_id="6000000000", date_unixtime=str(START))))
+
+    assert found.sender == 6_000_000_000
+
+
 def test_html_pages_are_read_in_order_with_stable_ids(tmp_path):
     link = '<a href="messages.html#go_to_message1">it</a>'
     reply = f'<div class="reply_to details">In reply to {link}</div>'
