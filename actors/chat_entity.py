@@ -26,6 +26,5 @@ class ChatEntity(Entity[ChatState]):
         return self.host.policy.for_chat(self.chat, self.state.moved_from)
 
     def record_words(self, event: Event, words: Words, person: int | None) -> None:
-        self.record(event)
-        self.journal.attach(words, person, event.at_ms)
+        super().record_words(event, words, person)
         self.recent.note(self.version, words.text, self.state)

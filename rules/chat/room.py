@@ -59,9 +59,9 @@ def members_spoke(room: Room, stretch: Stretch) -> None:
         other = context.author if context.names is None else context.names
         if other is not None and other != sender:
             _exchanged(room, sender, other, event.at_ms)
-        elif talk := room.talking.get(sender):
-            partner, exchanged_ms = talk
-            if partner == last_speaker and event.at_ms - exchanged_ms <= TALK_MS:
+        elif (talk := room.talking.get(sender)) and talk[0] == last_speaker:
+            partner = room.partner_of(sender, event.at_ms)
+            if partner is not None:
                 _exchanged(room, sender, partner, event.at_ms)
         last_speaker = sender
         if room.held and not is_an_aside(event):

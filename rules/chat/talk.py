@@ -16,9 +16,8 @@ WORDS_KEPT_MS = 3_600_000  # An older turn still counts, but not by its words.
 # Looking a member up on its enum is slow, and a replay does it for every event.
 _BOT, _OTHER, _ROOM, _NO_CALL = Target.BOT, Target.OTHER, Target.ROOM, Addressed.NONE
 
-Stretch = Sequence[
-    tuple[int, Decided]
-]  # Members' messages in a row in one topic, with their versions.
+# Members' messages in a row in one topic, with their versions.
+Stretch = Sequence[tuple[int, Decided]]
 
 
 class Turn(Struct, array_like=True, gc=False):
