@@ -47,4 +47,5 @@ async def load_state(
     async for page in reader.history(stream, covered):
         catch_up(state, page, version)
         version += len(page)
+        del page  # Or it would stay in memory until the next one is read.
     return state, covered, version

@@ -38,11 +38,12 @@ _STREAMS = """
         FROM streams WHERE name IS NOT NULL
     ) LEFT JOIN snapshots ON stream = name
 """
+# The index gives the order. A subquery with ORDER BY would copy every payload once more.
 _PAYLOADS = f"""
-    SELECT count(*), max(version), CAST(group_concat(payload, char(10)) AS BLOB) FROM (
-        SELECT version, payload FROM events WHERE stream = ? AND version > ?
-        ORDER BY version LIMIT {PAGE}
-    )
+    SELECT (SELECT max(version) FROM events WHERE stream = ?1), count(*),
+        CAST(group_concat(payload, char(10)) AS BLOB)
+    FROM events INDEXED BY sqlite_autoindex_events_1
+    WHERE stream = ?1 AND version > ?2 AND version <= ?2 + {PAGE}
 """
 _WORDS = """
     SELECT version, CAST(body AS BLOB) FROM events JOIN texts USING (position)
@@ -105,23 +106,16 @@ class Reader:
     async def history(self, stream: str, after: int = 0) -> AsyncIterator[list[Any]]:
         """A stream's events in pages, with no version missing."""
         page = await self.rows(_PAYLOADS, stream, after)
-        while count := page[0][0]:
-            _, newest, payloads = page[0]
-            # The next page is read on the connection's thread while this one is used.
-            ahead = None
-            if count == PAGE:
-                ahead = asyncio.ensure_future(self.rows(_PAYLOADS, stream, newest))
+        while (head := page[0][0] or 0) > after:
+            until, ahead = min(head, after + PAGE), None
+            if until < head:  # It is read on the connection's thread while this page is used.
+                ahead = asyncio.ensure_future(self.rows(_PAYLOADS, stream, until))
                 await asyncio.sleep(0)
-            try:  # Policies need upgrading, so their stream always goes the slow way.
-                events = [] if stream == SYSTEM_STREAM else DECODER.decode_lines(payloads)
-            except _UNREADABLE:
-                events = []
-            if len(events) != count or newest != after + count:
-                events = await self._one_by_one(stream, after)
-            yield events
+            # No name holds a used page: dozens of streams may be waiting here for their next.
+            yield await self._events_of(stream, after, until, page.pop())
             if ahead is None:
                 return
-            page, after = await ahead, newest
+            page, after = await ahead, until
 
     async def scan(self, after: int = 0, until: int | None = None) -> AsyncIterator[list[Stored]]:
         """The whole log in pages, with no position missing."""
@@ -153,6 +147,15 @@ class Reader:
                 return {version: WORDS_DECODER.decode(body) for version, body in found}
         found = await self.at_versions(stream, versions) if versions else []
         return {stored.version: stored.words for stored in found if stored.words is not None}
+
+    async def _events_of(self, stream: str, after: int, until: int, page: Any) -> list[Any]:
+        _, count, payloads = page
+        # Policies need upgrading, so their stream always goes the slow way.
+        if count == until - after and stream != SYSTEM_STREAM:
+            with suppress(*_UNREADABLE):
+                if len(events := DECODER.decode_lines(payloads)) == count:
+                    return events
+        return await self._one_by_one(stream, after)
 
     async def _one_by_one(self, stream: str, after: int) -> list[Any]:
         """The slow way through a page, which upgrades, repairs, or names the damaged position."""
