@@ -40,7 +40,7 @@ _CALLERS_IDS = frozenset(
 _STAND_INS = -(2**52)  # Far from real ids, and exact in JavaScript.
 
 DECODER = msgspec.json.Decoder(AnyEvent)
-WORDS_DECODER = msgspec.json.Decoder(Words)
+_WORDS_DECODER = msgspec.json.Decoder(Words)
 
 
 class TooNew(Exception):
@@ -65,7 +65,7 @@ def read_event(payload: bytes) -> AnyEvent:
 
 def read_words(body: bytes, event: AnyEvent) -> Words:
     try:
-        words = WORDS_DECODER.decode(body)
+        words = _WORDS_DECODER.decode(body)
     except msgspec.ValidationError:
         words = _repaired(body, Words)
     if type(event) is PolicyRevised:

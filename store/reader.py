@@ -14,7 +14,7 @@ import msgspec
 from reticent.events.base import SYSTEM_STREAM, Words
 from reticent.events.errors import StoreError
 from reticent.events.system import AnyEvent
-from reticent.events.upgrade import DECODER, WORDS_DECODER, TooNew, read_event, read_words
+from reticent.events.upgrade import DECODER, TooNew, read_event, read_words
 from reticent.store.format import beside, format_of, naming_the_store
 from reticent.store.index import TextIndex
 from reticent.store.journal import checksum
@@ -45,10 +45,13 @@ _PAYLOADS = f"""
     FROM events INDEXED BY sqlite_autoindex_events_1
     WHERE stream = ?1 AND version > ?2 AND version <= ?2 + {PAGE}
 """
+# One row, since the connection's thread waits for Python's global lock at each.
 _WORDS = """
-    SELECT version, CAST(body AS BLOB) FROM events JOIN texts USING (position)
+    SELECT CAST('{' || ifnull(group_concat('"' || version || '":' || body), '') || '}' AS BLOB)
+    FROM events JOIN texts USING (position)
     WHERE stream = ? AND version IN (SELECT value FROM json_each(?))
 """
+_WORDS_BY_VERSION = msgspec.json.Decoder(dict[int, Words])
 
 
 class Stored(msgspec.Struct, frozen=True, gc=False):
@@ -143,8 +146,8 @@ class Reader:
     async def words(self, stream: str, versions: Sequence[int]) -> dict[int, Words]:
         if stream != SYSTEM_STREAM and versions:
             with suppress(*_UNREADABLE):  # The slow way repairs, or names the damaged position.
-                found = await self.rows(_WORDS, stream, json.dumps(list(versions)))
-                return {version: WORDS_DECODER.decode(body) for version, body in found}
+                ((bodies,),) = await self.rows(_WORDS, stream, json.dumps(list(versions)))
+                return _WORDS_BY_VERSION.decode(bodies)
         found = await self.at_versions(stream, versions) if versions else []
         return {stored.version: stored.words for stored in found if stored.words is not None}
 
