@@ -1,5 +1,6 @@
-"""Whether an edit is decided again. It never earns a second reply."""
+"""What an edit adds, and whether it is decided again. It never earns a second reply."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
@@ -14,6 +15,8 @@ from reticent.store.reader import Stored
 
 _ANSWERED = (None, Reason.MERGED)
 _SEEN_TO = (*_ANSWERED, Reason.WAITING_FOR_PEOPLE, Reason.LEFT_TO_PEOPLE)
+_BREAK = re.compile(r"[^\w ]")
+_LABEL = re.compile(r"\W*+\w++ *+:")
 
 
 class Edit(Enum):
@@ -40,3 +43,20 @@ def judge_edit(past: Sequence[Stored], text: str, reading: Reading) -> Edit:
             case ReplySent() | ReplyEnded() as end if has_reply:
                 has_reply = not was_never_shown(end)
     return Edit.TOO_LATE if has_reply else Edit.DECIDED_AGAIN
+
+
+def postscripts(past: Sequence[Stored], text: str) -> list[str]:
+    """What an edit has set before or after the old text, with and without a label like "UPD:".
+
+    Each is padded to its place in `text`, so that the message's spans still apply.
+    """
+    said = [s.words for s in past if isinstance(s.event, Decided | Amended)]
+    old = said[-1].text.strip() if said and said[-1] else ""
+    if not old or old not in text:
+        return []
+    before, _, after = text.partition(old)
+    # With no mark or line break, the words only lengthen a sentence.
+    sides = [(before, ""), (after.rjust(len(text)), old[-1])]
+    found = [new for new, mark in sides if _BREAK.search(mark + new)]
+    labelled = [(new, label.end()) for new in found if (label := _LABEL.match(new))]
+    return found + [new[end:].rjust(len(new)) for new, end in labelled]

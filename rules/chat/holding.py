@@ -17,6 +17,7 @@ from reticent.rules.chat.room import Held, is_an_aside
 from reticent.rules.chat.state import RULES_VERSION, ChatState
 
 _OUTSIDE_THE_TALK = frozenset({Reason.CHAT_NOT_ALLOWED, Reason.CONTROL})
+_SOLVED = "the asker solved it"
 
 
 def ended_by(case: Case, decided: Decided) -> list[WaitEnded | Withdrawn]:
@@ -51,7 +52,14 @@ def ended_by(case: Case, decided: Decided) -> list[WaitEnded | Withdrawn]:
     return endings + _overtaken(case)
 
 
-def solved_by(edit: Amended, revision: int) -> WaitEnded:
+def is_open_to_people(state: ChatState, id_: int) -> bool:
+    """It is held, or was, and the reply to it has not been sent."""
+    return id_ in state.room.held or (id_ in state.replies and state.replies[id_].claim.has_waited)
+
+
+def solved_by(state: ChatState, edit: Amended, revision: int) -> WaitEnded | Withdrawn:
+    if edit.id not in state.room.held:
+        return Withdrawn(edit.at_ms, edit.id, _SOLVED)
     found = TakenUpEvidence(edit.heard.sender, edit.id, "solved")
     return WaitEnded(edit.at_ms, edit.id, revision, RULES_VERSION, Reason.LEFT_TO_PEOPLE, (found,))
 
@@ -62,7 +70,7 @@ def _overtaken(case: Case) -> list[Withdrawn]:
     for claim in (w.claim for w in case.state.replies.values() if w.claim.has_waited):
         if claim.sender == heard.sender:
             if case.reading.solved and claim.topic == heard.topic:
-                found.append(Withdrawn(case.at_ms, claim.id, "the asker solved it"))
+                found.append(Withdrawn(case.at_ms, claim.id, _SOLVED))
         elif heard.reply_to == claim.id and not is_for_us(case):
             found.append(Withdrawn(case.at_ms, claim.id, "a member answered first"))
     return found

@@ -1,5 +1,7 @@
 """Patient mode: a question to the room is the members' to answer first."""
 
+import re
+
 import pytest
 
 from reticent import Span, admin
@@ -171,6 +173,55 @@ async def test_an_edit_changes_the_question_and_earns_no_second_wait(asked):
     await asked.wait(2000)
 
     assert [prompt.question for prompt in asked.model.prompts] == ["кто знает, где купить плащ?"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "outcome"),
+    [
+        (f"{QUESTION}\nUPD: решено", "left_to_people"),
+        (f"{QUESTION} уже не надо, нашла", "left_to_people"),
+        (f"[solved] {QUESTION}", "left_to_people"),
+        (f"{QUESTION}\n\nEDIT: never mind, found it", "left_to_people"),
+        (f"{QUESTION}\nUPD: так и не нашла", "reply"),
+        (f"{QUESTION}\nUPD: нашла, а где теперь купить плащ?", "reply"),
+        (f"заработало {QUESTION}", "reply"),
+    ],
+)
+async def test_a_postscript_can_say_that_the_question_is_solved(asked, edit, outcome):
+    await asked.say(edit, id=1, edited=True)
+    await asked.restart(crash=True)
+    await asked.wait(2000)
+
+    assert await asked.outcome(1) == outcome
+    assert len(asked.model.prompts) == (outcome == "reply")
+
+
+@pytest.mark.parametrize(
+    ("template", "outcome"),
+    [
+        ("{question}\n<status: resolved>", "reply"),
+        ("{question}\nUPD: <solved>", "reply"),
+        ("<[solved]> {question}", "reply"),
+        ("<{question}>\nUPD: solved", "left_to_people"),
+    ],
+)
+async def test_code_that_an_edit_adds_is_not_the_askers_word(asked, template, outcome):
+    before, code, after = re.split("[<>]", template.format(question=QUESTION))
+    span = Span("code", len(before), len(before + code))
+    await asked.say(before + code + after, id=1, edited=True, spans=(span,))
+    await asked.wait(2000)
+
+    assert await asked.outcome(1) == outcome
+
+
+async def test_a_postscript_cancels_the_reply_that_is_being_written(asked):
+    asked.model.script.append(HANG)
+    await asked.wait(541)
+    assert len(asked.model.prompts) == 1
+
+    await asked.say(f"{QUESTION} UPD: нашла", id=1, edited=True)
+
+    assert await asked.outcome(1) == "cancelled"
 
 
 async def test_held_questions_are_bounded(bot):
