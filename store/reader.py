@@ -20,6 +20,7 @@ from reticent.store.index import TextIndex
 from reticent.store.journal import checksum
 
 PAGE = 2_000
+SLICE = 500  # So many events, once decoded, still fit the processor's cache while they are folded.
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError)
 _SELECT = """
     SELECT position, stream, version, CAST(payload AS BLOB), CAST(body AS BLOB)
@@ -38,10 +39,14 @@ _STREAMS = """
         FROM streams WHERE name IS NOT NULL
     ) LEFT JOIN snapshots ON stream = name
 """
+_SLICES = ", ".join(
+    f"CAST(group_concat(CASE (version - ?2 - 1) / {SLICE} WHEN {n} THEN payload END, char(10))"
+    " AS BLOB)"
+    for n in range(PAGE // SLICE)
+)
 # The index gives the order. A subquery with ORDER BY would copy every payload once more.
 _PAYLOADS = f"""
-    SELECT (SELECT max(version) FROM events WHERE stream = ?1), count(*),
-        CAST(group_concat(payload, char(10)) AS BLOB)
+    SELECT (SELECT max(version) FROM events WHERE stream = ?1), count(*), {_SLICES}
     FROM events INDEXED BY sqlite_autoindex_events_1
     WHERE stream = ?1 AND version > ?2 AND version <= ?2 + {PAGE}
 """
@@ -107,18 +112,24 @@ class Reader:
         return version, state
 
     async def history(self, stream: str, after: int = 0) -> AsyncIterator[list[Any]]:
-        """A stream's events in pages, with no version missing."""
-        page = await self.rows(_PAYLOADS, stream, after)
-        while (head := page[0][0] or 0) > after:
+        """A stream's events in slices, with no version missing."""
+        ((head, count, *slices),) = await self.rows(_PAYLOADS, stream, after)
+        while (head or 0) > after:
             until, ahead = min(head, after + PAGE), None
             if until < head:  # It is read on the connection's thread while this page is used.
                 ahead = asyncio.ensure_future(self.rows(_PAYLOADS, stream, until))
                 await asyncio.sleep(0)
-            # No name holds a used page: dozens of streams may be waiting here for their next.
-            yield await self._events_of(stream, after, until, page.pop())
+            # Policies need upgrading, so their stream always goes the slow way.
+            if count != until - after or stream == SYSTEM_STREAM:
+                yield await self._one_by_one(stream, after, PAGE)
+            else:
+                for start in range(after, until, SLICE):
+                    # No name holds what is used: dozens of streams may wait here for more.
+                    size = min(SLICE, until - start)
+                    yield await self._events_of(stream, start, size, slices.pop(0))
             if ahead is None:
                 return
-            page, after = await ahead, until
+            ((head, count, *slices),), after = await ahead, until
 
     async def scan(self, after: int = 0, until: int | None = None) -> AsyncIterator[list[Stored]]:
         """The whole log in pages, with no position missing."""
@@ -151,19 +162,16 @@ class Reader:
         found = await self.at_versions(stream, versions) if versions else []
         return {stored.version: stored.words for stored in found if stored.words is not None}
 
-    async def _events_of(self, stream: str, after: int, until: int, page: Any) -> list[Any]:
-        _, count, payloads = page
-        # Policies need upgrading, so their stream always goes the slow way.
-        if count == until - after and stream != SYSTEM_STREAM:
-            with suppress(*_UNREADABLE):
-                if len(events := DECODER.decode_lines(payloads)) == count:
-                    return events
-        return await self._one_by_one(stream, after)
+    async def _events_of(self, stream: str, after: int, count: int, lines: bytes) -> list[Any]:
+        with suppress(*_UNREADABLE):
+            if len(events := DECODER.decode_lines(lines)) == count:
+                return events
+        return await self._one_by_one(stream, after, count)
 
-    async def _one_by_one(self, stream: str, after: int) -> list[Any]:
-        """The slow way through a page, which upgrades, repairs, or names the damaged position."""
+    async def _one_by_one(self, stream: str, after: int, count: int) -> list[Any]:
+        """The slow way, which upgrades, repairs, or names the damaged position."""
         page = await self.select(
-            f"stream = ? AND version > ? ORDER BY version LIMIT {PAGE}", stream, after
+            "stream = ? AND version > ? ORDER BY version LIMIT ?", stream, after, count
         )
         for version, stored in enumerate(page, start=after + 1):
             if stored.version != version:
