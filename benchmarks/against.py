@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.rounds import alternate, rate, ratio
 
-ROUNDS = 11
+ROUNDS = 51
 # It runs in each checkout, on that one's own code, and answers each line with a rate.
 WORKER = """
 import asyncio, gc, pathlib, sys
